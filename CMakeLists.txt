@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(mezzo VERSION 0.1.0 DESCRIPTION "Offline GLSL compiler for SPIR-V and AMD RDNA2" LANGUAGES CXX)
+
+option(MEZZO_TESTS "Add the test targets (built on request, as the target 'tests')" OFF)
+option(MEZZO_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+
+mezzo_add_library(mezzo_ir ir PUBLIC mezzo_fmt)
+mezzo_add_library(mezzo_passes passes PUBLIC mezzo_ir)
+mezzo_add_library(mezzo_spirv backend/spirv PUBLIC mezzo_passes)
+mezzo_add_library(mezzo_rdna2 backend/rdna2 PUBLIC mezzo_passes)
+add_subdirectory(frontend)
+add_subdirectory(cli)
+
+if(MEZZO_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,16 @@
+#include "ir/source.h"
+
+namespace mezzo {
+
+std::string_view SourceMap::line_text(SourceLoc loc) const {
+  if (!loc.known() || loc.file >= files.size()) return {};
+  std::string_view rest = files[loc.file].text;
+  for (uint32_t line = 1; line < loc.line; ++line) {
+    const size_t end = rest.find('\n');
+    if (end == rest.npos) return {};
+    rest.remove_prefix(end + 1);
+  }
+  return rest.substr(0, rest.find_first_of("\r\n"));
+}
+
+}  // namespace mezzo

@@ -1,0 +1,35 @@
+// Source files and positions in them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mezzo {
+
+/// A position in a SourceMap. Lines and columns count from 1; 0 means unknown.
+struct SourceLoc {
+  uint32_t line = 0;
+  uint16_t column = 0;
+  uint16_t file = 0;
+
+  bool known() const { return line != 0; }
+  bool operator==(const SourceLoc&) const = default;
+};
+
+struct SourceFile {
+  std::string name;
+  std::string text;         ///< Empty for a file that only a `#line` directive names.
+  SourceLoc included_from;  ///< Unknown for the main file.
+};
+
+/// The files of one compile. File 0 is the main one.
+struct SourceMap {
+  std::vector<SourceFile> files;
+
+  /// The text of the line at `loc`, without its line end; empty when there is none.
+  std::string_view line_text(SourceLoc loc) const;
+};
+
+}  // namespace mezzo
