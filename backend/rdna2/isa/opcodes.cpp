@@ -82,7 +82,7 @@ constexpr auto opcode_by_number = [] {
 }();
 
 constexpr unsigned less_bit = 1, greater_bit = 4;
-constexpr unsigned exec_compare_distance = 16;
+constexpr unsigned exec_compare_distance = 16, immediate_compare_distance = 3;
 
 /// Scalar comparisons, in the order of their numbers.
 constexpr Condition scalar_conditions[] = {Condition::equal,   Condition::less_or_greater,
@@ -96,7 +96,7 @@ Opcode with_condition(Opcode compare, Condition condition) {
     return row.has(writes_exec) ? compare_to_exec(changed) : changed;
   }
   const Opcode changed = scalar_compare(condition, row.sources[0]);
-  return row.format == Format::sopk ? *find_opcode(Format::sopk, info(changed).number + 3) : changed;
+  return row.format == Format::sopk ? compare_to_immediate(changed) : changed;
 }
 
 Opcode less_than(OperandType type) {
@@ -151,7 +151,7 @@ Condition condition_of(Opcode compare) {
   const OpcodeInfo& row = info(compare);
   assert(row.has(compares));
   if (row.format == Format::sopc) return scalar_conditions[row.number % 6];
-  if (row.format == Format::sopk) return scalar_conditions[(row.number - 3) % 6];
+  if (row.format == Format::sopk) return scalar_conditions[(row.number - immediate_compare_distance) % 6];
   // Each type's rows run in the order of `Condition`, a v_cmp and a v_cmpx for each.
   return Condition((unsigned(compare) - unsigned(less_than(row.sources[0]))) / 2 + 1);
 }
@@ -164,6 +164,11 @@ Opcode inverse_compare(Opcode compare) {
 Opcode compare_to_exec(Opcode compare) {
   assert(info(compare).format == Format::vopc && !info(compare).has(writes_exec));
   return *find_opcode(Format::vopc, info(compare).number + exec_compare_distance);
+}
+
+Opcode compare_to_immediate(Opcode compare) {
+  assert(info(compare).format == Format::sopc && !is_64bit(info(compare).sources[0]));
+  return *find_opcode(Format::sopk, info(compare).number + immediate_compare_distance);
 }
 
 Opcode vector_compare(Condition condition, OperandType type) {

@@ -202,6 +202,8 @@ Condition condition_of(Opcode compare);
 Opcode inverse_compare(Opcode compare);
 /// The v_cmpx that matches a v_cmp.
 Opcode compare_to_exec(Opcode compare);
+/// The s_cmpk that matches a 32-bit s_cmp.
+Opcode compare_to_immediate(Opcode compare);
 Opcode vector_compare(Condition condition, OperandType type);
 /// Takes i32 and u32, and u64 for equality and inequality.
 Opcode scalar_compare(Condition condition, OperandType type);

@@ -50,9 +50,15 @@ Encoding encoding_of(const Instruction& instruction);
 /// Why the instruction cannot be encoded, or nothing if it can.
 std::optional<std::string_view> find_fault(const Instruction& instruction, unsigned wave_size);
 
+/// The coordinates of a lookup, with any layer, face or sample number.
+unsigned image_coordinates(ImageDim dim);
+/// The components of one gradient.
+unsigned image_gradients(ImageDim dim);
 /// The address registers that an image instruction reads.
 unsigned image_address_dwords(Opcode opcode, const Fields& fields);
 /// The data registers that it reads or writes.
 unsigned image_data_dwords(Opcode opcode, const Fields& fields);
+/// The same, except that a compare-and-swap returns half of what it reads.
+unsigned image_result_dwords(Opcode opcode, const Fields& fields);
 
 }  // namespace mezzo::rdna2
