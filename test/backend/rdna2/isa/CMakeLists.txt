@@ -1,1 +1,0 @@
-mezzo_add_test(isa mezzo_rdna2 mezzo_test_assembler)
