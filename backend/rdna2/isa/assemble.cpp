@@ -41,7 +41,9 @@ bool is_branch(const Instruction& instruction) { return info(instruction.opcode)
 bool in_reach(int32_t distance) { return distance >= INT16_MIN && distance <= INT16_MAX; }
 
 Instruction control(Opcode opcode, int32_t label, SourceLoc loc) {
-  return {.opcode = opcode, .fields = {.immediate = label}, .loc = loc};
+  Instruction instruction{.opcode = opcode, .loc = loc};
+  instruction.fields.immediate = label;
+  return instruction;
 }
 
 /// Adds relays to the branches that are out of reach. A relay is an s_branch in an island that straight-line
