@@ -9,7 +9,7 @@ include(cmake/Dependencies.cmake)
 
 mezzo_add_library(mezzo_ir ir PUBLIC mezzo_fmt)
 mezzo_add_library(mezzo_passes passes PUBLIC mezzo_ir)
-mezzo_add_library(mezzo_spirv backend/spirv PUBLIC mezzo_passes)
+add_subdirectory(backend/spirv)
 mezzo_add_library(mezzo_rdna2 backend/rdna2 PUBLIC mezzo_passes)
 add_subdirectory(frontend)
 add_subdirectory(cli)
