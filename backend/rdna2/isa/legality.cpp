@@ -82,6 +82,7 @@ class Checker {
   void check_scalar() {
     if (row_.result_count) scalar_register(results_[0], size_of(row_.results[0]));
     if (row_.format == Format::sopk && row_.source_count) scalar_register(sources_[0], 1);
+    if (instruction_.opcode == Opcode::s_setpc_b64) scalar_register(sources_[0], 2);
     for (unsigned slot = 0; slot < row_.source_count; ++slot) scalar_source(slot);
     if (row_.format != Format::pseudo && !row_.has(branches)) immediate_within(INT16_MIN, UINT16_MAX);
   }
@@ -255,6 +256,7 @@ class Checker {
       vector_register(sources_[slot], data_dwords);
     else
       require(!sources_[slot].present(), "it stores no data");
+    require(!row_.is_atomic() || !fields_.dlc, "an atomic takes no dlc");
     if (!row_.result_count || (row_.is_atomic() && !results_[0].present())) return;
     vector_register(results_[0], result_dwords);
     if (row_.is_atomic() && row_.format != Format::global)
@@ -296,9 +298,17 @@ class Checker {
     if (row_.has(samples) && sample_kind(opcode).gathers)
       require(std::has_single_bit(unsigned(fields_.channels)), "a gather reads one channel");
     require(!fields_.d16 || (row_.has(loads) != row_.has(stores)), "it has no 16-bit data");
+    require(!fields_.tfe || !(row_.has(stores) || fields_.d16), "only a 32-bit read reports residency");
+    const unsigned atomic_channels = opcode == Opcode::image_atomic_cmpswap ? 3 : 1;
+    if (row_.is_atomic())
+      require(fields_.channels == atomic_channels || fields_.channels == (atomic_channels == 1 ? 3 : 15),
+              "an atomic's channels must cover its data");
     check_data(2, image_data_dwords(opcode, fields_), image_result_dwords(opcode, fields_));
     const bool scattered = sources_[first_image_address + 1].present();
     const unsigned needed = image_address_dwords(opcode, fields_);
+    if (fields_.dim >= ImageDim::d2_msaa)
+      require(!sources_[1].present() && opcode != Opcode::image_load_mip && opcode != Opcode::image_store_mip,
+              "a multisampled image has no sampler and no levels");
     for (unsigned index = 0; index < max_image_addresses; ++index) {
       const Operand address = sources_[first_image_address + index];
       if (index < (scattered ? needed : 1))

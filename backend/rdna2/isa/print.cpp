@@ -45,12 +45,16 @@ class Line {
   char* end_ = buffer_;
 };
 
-/// llvm-mc 19 has no syntax for these, though the hardware runs them and Mesa emits them.
+/// llvm-mc 19 has no syntax for these, though the hardware runs them.
 bool lacks_syntax(const Instruction& instruction) {
   if (instruction.opcode == Opcode::v_interp_p2_f16) return instruction.fields.op_sel != 0;
-  if (!info(instruction.opcode).has(mixes)) return false;
-  for (unsigned slot = 0; slot < 3; ++slot)
-    if (instruction.sources[slot].is_literal() && !(instruction.fields.op_sel_hi >> slot & 1)) return true;
+  const Fields& fields = instruction.fields;
+  for (unsigned slot = 0; slot < 3; ++slot) {
+    if (!instruction.sources[slot].is_literal()) continue;
+    const OperandType type = source_type(instruction.opcode, fields, slot);
+    if (type == OperandType::f32 && info(instruction.opcode).has(mixes)) return true;
+    if (type == OperandType::f64 && ((fields.negate | fields.absolute) >> slot & 1)) return true;
+  }
   return false;
 }
 

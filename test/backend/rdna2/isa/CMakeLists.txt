@@ -1,0 +1,1 @@
+mezzo_add_test(isa mezzo_rdna2)
