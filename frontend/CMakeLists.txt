@@ -2,8 +2,18 @@ find_package(glslang CONFIG REQUIRED)
 
 # What code that includes glslang's headers needs: its class layouts, and no use of its absent type information.
 add_library(mezzo_glslang INTERFACE)
-target_link_libraries(mezzo_glslang INTERFACE glslang::glslang glslang::glslang-default-resource-limits)
+target_link_libraries(mezzo_glslang INTERFACE glslang::glslang)
 target_compile_definitions(mezzo_glslang INTERFACE ENABLE_HLSL)
 target_compile_options(mezzo_glslang INTERFACE -fno-rtti)
 
 mezzo_add_library(mezzo_frontend "${CMAKE_CURRENT_SOURCE_DIR}" PUBLIC mezzo_ir PRIVATE mezzo_glslang)
+
+# glslang's built-in declarations are parsed once, here, and stored in the program as a table.
+add_executable(mezzo_generate_builtins builtins/generate/main.cpp builtins/declarations.cpp builtins/resources.cpp)
+target_include_directories(mezzo_generate_builtins PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(mezzo_generate_builtins PRIVATE mezzo_glslang)
+add_custom_command(OUTPUT builtin_table.cpp COMMAND mezzo_generate_builtins builtin_table.cpp
+  DEPENDS mezzo_generate_builtins COMMENT "Generating the table of GLSL built-ins")
+add_library(mezzo_builtin_table STATIC builtin_table.cpp)
+target_include_directories(mezzo_builtin_table PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(mezzo_frontend PRIVATE mezzo_builtin_table)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,10 +19,17 @@ struct SourceLoc {
   bool operator==(const SourceLoc&) const = default;
 };
 
+/// The effect of a `#line` directive: line N under the new numbering is line N + `shift` of `file`.
+struct Renumbering {
+  uint16_t file = 0;
+  int64_t shift = 0;
+};
+
 struct SourceFile {
   std::string name;
-  std::string text;         ///< Empty for a file that only a `#line` directive names.
+  std::string text;         ///< Empty when `renumbered`.
   SourceLoc included_from;  ///< Unknown for the main file.
+  std::optional<Renumbering> renumbered;
 };
 
 /// The files of one compile. File 0 is the main one.

@@ -48,7 +48,7 @@ struct ParsedShader {
 
   Pool pool;
   Language language;
-  std::unique_ptr<glslang::TIntermediate> tree;
+  std::shared_ptr<glslang::TIntermediate> tree;
 };
 
 /// Parses `sources.files[0]`, and adds the files that it includes to `sources`. Returns null after an error.
@@ -58,6 +58,9 @@ std::unique_ptr<ParsedShader> parse(SourceMap& sources, const Options& options, 
 
 /// The text of `sources.files[0]` after preprocessing, or nothing after an error.
 std::optional<std::string> preprocess(SourceMap& sources, const Options& options, Diagnostics& diagnostics);
+
+/// The paths of the files that a compile read through `#include`, once each, in the order of their first use.
+std::vector<std::string> included_files(const SourceMap& sources);
 
 /// Where a node of a parsed shader is, in the SourceMap that it was parsed from.
 SourceLoc locate(const glslang::TSourceLoc& loc);

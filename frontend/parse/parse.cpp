@@ -1,0 +1,70 @@
+// Runs glslang's parser with a relay between it and the preprocessor. Each token passes the relay after
+// includes, macros and pasting and before the parser looks it up, which is where built-ins are declared and
+// limits checked.
+#include "frontend/parse/parse.h"
+
+#include <glslang/MachineIndependent/ScanContext.h>
+
+#include "frontend/parse/link.h"
+#include "frontend/parse/nesting.h"
+#include "frontend/parse/reading.h"
+
+namespace mezzo::frontend {
+namespace {
+
+using namespace glslang;
+
+/// The parser takes its tokens only from a preprocessor, so this is one: with no macros, and one input.
+class Relay final : TShader::ForbidIncluder, public TPpContext {
+ public:
+  explicit Relay(Reading& reading)
+      : TPpContext(reading.context, "", *this), reading_(reading), nesting_(reading.table, reading.messages) {
+    pushInput(new Input(this));
+  }
+
+ private:
+  struct Input final : tInput {
+    using tInput::tInput;
+    int scan(TPpToken* token) override { return static_cast<Relay*>(pp)->pass(*token); }
+    int getch() override { return EndOfInput; }
+    void ungetch() override {}
+  };
+
+  int pass(TPpToken& token) {
+    const int kind = reading_.preprocessor.next(token);
+    // Inside an `#if`, a string is not checked again for the extension that allows it.
+    ifdepth = kind == PpAtomConstString;
+    if (kind == EndOfInput) return kind;
+    if (kind == PpAtomIdentifier) reading_.table.declare(token.name);
+    nesting_.see(kind, token);
+    reading_.context.last_token = token.loc;
+    return kind;
+  }
+
+  Reading& reading_;
+  NestingCheck nesting_;
+};
+
+void parse_and_link(Reading& reading) {
+  if (reading.sources.files[0].text.empty()) return reading.messages.fail({1, 1, 0}, "the file is empty");
+  Relay relay(reading);
+  TScanContext scanner(reading.context);
+  reading.context.setScanContext(&scanner);
+  reading.context.setPpContext(&relay);
+  // The grammar needs at least one declaration.
+  TInputScanner& input = reading.open_input("\n int;");
+  if (!reading.context.parseShaderStrings(reading.preprocessor, input, reading.version_is_misplaced)) return;
+  if (reading.messages.has_errors()) return;
+
+  auto& tree = static_cast<LinkableTree&>(*reading.shader.tree);
+  tree.postProcess(tree.getTreeRoot(), tree.getStage());
+  tree.link(reading.messages);
+}
+
+}  // namespace
+
+std::unique_ptr<ParsedShader> parse(SourceMap& sources, const Options& options, Diagnostics& diagnostics) {
+  return read_shader(sources, options, diagnostics, /*needs_stage=*/true, parse_and_link);
+}
+
+}  // namespace mezzo::frontend

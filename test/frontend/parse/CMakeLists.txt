@@ -1,0 +1,1 @@
+mezzo_add_test(parse mezzo_frontend mezzo_glslang)
