@@ -1,0 +1,136 @@
+#include "frontend/translate/module.h"
+
+#include "frontend/ast/constants.h"
+#include "frontend/translate/qualifiers.h"
+#include "frontend/translate/translator.h"
+
+namespace mezzo::frontend {
+
+using namespace glslang;
+
+namespace {
+
+void take_leaves(ir::Shader& shader, ir::TypeId type, const TConstUnionArray& values, int& next, std::vector<ir::Ref>& leaves) {
+  if (shader.types[type].is_leaf()) return leaves.push_back(take_constant(shader, values, next, shader.types[type].value));
+  for (uint32_t i = 0; i < shader.types.child_count(type); ++i)
+    take_leaves(shader, shader.types.child(type, i), values, next, leaves);
+}
+
+}  // namespace
+
+ir::Ref take_constant(ir::Shader& shader, const TConstUnionArray& values, int& next, ir::ValueType type) {
+  ir::Value value{type};
+  for (unsigned lane = 0; lane < type.lanes() && next < values.size(); ++lane, ++next) {
+    const double number = numeric_value(values[next]);
+    if (type.is_float())
+      value.set_float(lane, number);
+    else
+      value.set_int(lane, type.is_bool() ? number != 0 : integer_value(values[next]));
+  }
+  return shader.constants.intern(value);
+}
+
+Module::Module(const Context& context)
+    : context(context),
+      root(*context.tree.getTreeRoot()->getAsAggregate()),
+      functions(root),
+      types(context, *this),
+      globals(context, types) {}
+
+void Module::translate() {
+  ir::Shader& shader = context.shader;
+  const TIntermAggregate& entry_point = *functions.find(context.tree.getEntryPointMangledName());
+  shader.modes = convert_execution_modes(context, locate(entry_point.getLoc()));
+  declare_workgroup_size();
+  declare_globals();
+  function_number(entry_point);
+  for (uint32_t number = 0; number < definitions_.size(); ++number) {
+    const TIntermAggregate& definition = *definitions_[number];
+    ir::Function function;
+    function.name = shader.names.add(function_name(definition));
+    ir::Builder builder(shader, function);
+    Translator(*this, builder, number).function(definition);
+    shader.functions.push_back(std::move(function));
+  }
+  globals.finish();
+}
+
+void Module::declare_workgroup_size() {
+  ir::Shader& shader = context.shader;
+  for (int axis = 0; axis < 3; ++axis) {
+    const int id = context.tree.getLocalSizeSpecId(axis);
+    if (id == TQualifier::layoutNotSet) continue;
+    const ir::Ref size = shader.constants.intern(ir::Value::splat(ir::Scalar::i32, shader.modes.workgroup_size[axis]));
+    shader.modes.workgroup_size_spec[axis] = uint32_t(shader.spec_constants.size());
+    shader.spec_constants.push_back({.id = uint32_t(id), .default_value = size});
+  }
+}
+
+void Module::declare_globals() {
+  for (const TIntermNode* object : context.tree.findLinkerObjects()->getSequence()) {
+    const TIntermSymbol& symbol = *object->getAsSymbolNode();
+    if (symbol.getQualifier().hasSpecConstantId())
+      spec_constant(symbol);
+    else if (!sole_value(symbol))
+      globals.declare(symbol);
+  }
+}
+
+uint32_t Module::function_number(const TIntermAggregate& definition) {
+  if (const uint32_t* known = function_numbers_.find(key_of(&definition))) return *known;
+  definitions_.push_back(&definition);
+  return function_numbers_[key_of(&definition)] = uint32_t(definitions_.size() - 1);
+}
+
+ir::VariableId Module::table(const TIntermConstantUnion& constant, bool mediump, std::string_view name) {
+  // All uses of a const variable share their components.
+  const uint64_t key = key_of(&constant.getConstArray()[0]) | mediump;
+  if (const ir::VariableId* known = tables_.find(key)) return *known;
+  const SourceLoc loc = locate(constant.getLoc());
+  ir::Variable variable{.name = context.shader.names.add(name),
+                        .type = types.convert(constant.getType(), {}, mediump, loc).type,
+                        .mode = ir::Mode::table,
+                        .qualifiers = {.mediump = mediump},
+                        .loc = loc};
+  int next = 0;
+  take_leaves(context.shader, variable.type, constant.getConstArray(), next, variable.initializer);
+  return tables_[key] = context.shader.add_variable(std::move(variable));
+}
+
+const TIntermConstantUnion* Module::sole_value(const TIntermSymbol& symbol) const {
+  const TStorageQualifier storage = symbol.getQualifier().storage;
+  if (!symbol.isArray() || symbol.isStruct() || (storage != EvqTemporary && storage != EvqGlobal)) return nullptr;
+  const DeclarationState* state = context.precision.declaration_at(key_of(symbol));
+  return state && state->writes == 1 && state->assigned ? state->assigned->getAsConstantUnion() : nullptr;
+}
+
+uint32_t Module::spec_constant(const TIntermSymbol& symbol) {
+  if (const uint32_t* known = spec_constants_.find(key_of(symbol))) return *known;
+  ir::Shader& shader = context.shader;
+  if (symbol.getConstArray().empty()) {
+    const DeclarationState* state = context.precision.declaration_at(key_of(symbol));
+    unsupported(locate(state ? state->declared.loc : symbol.getLoc()), "a constant_id whose default is itself specialized");
+  }
+  int next = 0;
+  shader.spec_constants.push_back({
+      .name = shader.names.add(view(symbol.getName())),
+      .id = symbol.getQualifier().layoutSpecConstantId,
+      .default_value = take_constant(shader, symbol.getConstArray(), next, scalar_of(symbol.getBasicType())),
+      .is_signed = is_signed(symbol.getBasicType()),
+  });
+  return spec_constants_[key_of(symbol)] = uint32_t(shader.spec_constants.size() - 1);
+}
+
+/// glslang knows the default of a bare specialization constant only, and takes any expression for 1.
+ir::Ref Module::specialized_length(const Node& length) {
+  if (!spec_builder_) spec_builder_.emplace(context.shader, context.shader.spec_code);
+  const ir::Ref expression = Translator(*this, *spec_builder_, ir::unset).specialized_integer(length, false);
+  const ir::Ref by_default = Translator(*this, *spec_builder_, ir::unset).specialized_integer(length, true);
+  const int64_t count = by_default.is_constant() ? spec_builder_->value_of(by_default).as_signed() : 1;
+  default_lengths_[expression.packed()] = uint32_t(std::max<int64_t>(count, 1));
+  return expression;
+}
+
+uint32_t Module::default_length(ir::Ref length) const { return *default_lengths_.find(length.packed()); }
+
+}  // namespace mezzo::frontend

@@ -1,0 +1,52 @@
+// What the functions of one shader share while they are translated.
+#pragma once
+
+#include "frontend/translate/globals.h"
+#include "frontend/translate/jumps.h"
+#include "ir/builder.h"
+
+namespace mezzo::frontend {
+
+class Module {
+ public:
+  explicit Module(const Context& context);
+
+  /// Translates the entry point and all that it calls.
+  void translate();
+
+  /// The number of the IR function for a definition, which is translated later if it is new.
+  uint32_t function_number(const glslang::TIntermAggregate& definition);
+  /// A read-only variable that holds an aggregate constant.
+  ir::VariableId table(const glslang::TIntermConstantUnion& constant, bool mediump, std::string_view name = "");
+  /// The index in Shader::spec_constants of a symbol with a `constant_id`.
+  uint32_t spec_constant(const glslang::TIntermSymbol& symbol);
+  /// An array length as a value of Shader::spec_code, and what it is without specialization.
+  ir::Ref specialized_length(const Node& length);
+  uint32_t default_length(ir::Ref length) const;
+  /// The constant that is the only value ever given to an array variable, or null.
+  const glslang::TIntermConstantUnion* sole_value(const glslang::TIntermSymbol& symbol) const;
+
+  const Context& context;
+  const glslang::TIntermAggregate& root;
+  const FunctionIndex functions;
+  TypeMap types;
+  Globals globals;
+  JumpAnalysis jumps;
+  uint32_t inlined_calls = 0;
+
+ private:
+  void declare_globals();
+  void declare_workgroup_size();
+
+  std::vector<const glslang::TIntermAggregate*> definitions_;
+  FlatMap<uint32_t> function_numbers_;
+  FlatMap<ir::VariableId> tables_;
+  FlatMap<uint32_t> spec_constants_;
+  FlatMap<uint32_t> default_lengths_;
+  std::optional<ir::Builder> spec_builder_;
+};
+
+/// The next lanes of a glslang constant, from component `next` on, as a constant of `type`.
+ir::Ref take_constant(ir::Shader& shader, const glslang::TConstUnionArray& values, int& next, ir::ValueType type);
+
+}  // namespace mezzo::frontend
