@@ -8,6 +8,14 @@ target_compile_options(mezzo_glslang INTERFACE -fno-rtti)
 
 mezzo_add_library(mezzo_frontend "${CMAKE_CURRENT_SOURCE_DIR}" PUBLIC mezzo_ir PRIVATE mezzo_glslang)
 
+# The linker routes some of glslang's own calls through ast/parse_hooks.cpp, which names them.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ast/parse_hooks.cpp)
+file(READ ast/parse_hooks.cpp hooks)
+string(REGEX MATCHALL "_ZNK?7glslang[A-Za-z0-9_]+" hooked_symbols "${hooks}")
+foreach(symbol IN LISTS hooked_symbols)
+  target_link_options(mezzo_frontend INTERFACE "LINKER:--wrap=${symbol},--undefined=__wrap_${symbol}")
+endforeach()
+
 # glslang's built-in declarations are parsed once, here, and stored in the program as a table.
 add_executable(mezzo_generate_builtins builtins/generate/main.cpp builtins/declarations.cpp builtins/resources.cpp)
 target_include_directories(mezzo_generate_builtins PRIVATE "${PROJECT_SOURCE_DIR}")

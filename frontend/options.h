@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "frontend/precision/report.h"
 #include "ir/stage.h"
 
 namespace mezzo::frontend {
@@ -57,6 +58,8 @@ struct Options {
   std::vector<ResourceLimit> resource_limits;
 
   MediumpMode mediump = MediumpMode::bits16;
+  /// highp declarations to read as mediump, by their names in a PrecisionReport.
+  std::vector<DeclarationName> as_mediump;
   OptLevel opt_level = OptLevel::speed;
 
   BindingBases binding_bases{};

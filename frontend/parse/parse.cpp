@@ -5,6 +5,7 @@
 
 #include <glslang/MachineIndependent/ScanContext.h>
 
+#include "frontend/ast/parse_facts.h"
 #include "frontend/parse/link.h"
 #include "frontend/parse/nesting.h"
 #include "frontend/parse/reading.h"
@@ -47,6 +48,8 @@ class Relay final : TShader::ForbidIncluder, public TPpContext {
 
 void parse_and_link(Reading& reading) {
   if (reading.sources.files[0].text.empty()) return reading.messages.fail({1, 1, 0}, "the file is empty");
+  reading.shader.facts = std::make_unique<ParseFacts>();
+  const ParseRecorder recorder(*reading.shader.facts);
   Relay relay(reading);
   TScanContext scanner(reading.context);
   reading.context.setScanContext(&scanner);

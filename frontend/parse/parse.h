@@ -16,6 +16,8 @@ struct TSourceLoc;
 
 namespace mezzo::frontend {
 
+struct ParseFacts;
+
 /// The rules under which a shader is read, with every default resolved.
 struct Language {
   Stage stage = Stage::vertex;
@@ -49,6 +51,7 @@ struct ParsedShader {
   Pool pool;
   Language language;
   std::shared_ptr<glslang::TIntermediate> tree;
+  std::unique_ptr<ParseFacts> facts;
 };
 
 /// Parses `sources.files[0]`, and adds the files that it includes to `sources`. Returns null after an error.

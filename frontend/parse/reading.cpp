@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "frontend/ast/parse_facts.h"
 #include "frontend/builtins/resources.h"
 #include "frontend/parse/limits.h"
 #include "frontend/parse/link.h"
