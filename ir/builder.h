@@ -73,6 +73,8 @@ class Builder : public Shorthands<Builder> {
   Ref merge_lanes(Ref old, Ref update, unsigned mask);
   /// A conversion such as Op::f2i or Op::bitcast; the value itself if it has that type.
   Ref convert(Op conversion, Scalar to, Ref value);
+  /// A `select` on a scalar condition, which is mediump if what it chooses between is.
+  Ref choose(Ref condition, Ref if_true, Ref if_false);
   /// An integer at another width.
   Ref resize(Ref integer, unsigned bits, bool is_signed);
 

@@ -8,7 +8,12 @@
 namespace mezzo::ir {
 
 Id Builder::append_control(Op op, Refs operands, uint32_t imm, uint32_t aux) {
-  append({.op = op, .imm = imm, .aux = aux, .loc = loc}, operands);
+  append({.op = op,
+          .flags = op == Op::if_ ? Flags(flags & flag::precise) : Flags(0),
+          .imm = imm,
+          .aux = aux,
+          .loc = loc},
+         operands);
   return function_.size() - 1;
 }
 
@@ -136,15 +141,28 @@ RefList Builder::end_if() {
     truncate(construct.begin);
     first_merge_ = function_.size();
     RefList results;
-    for (size_t i = 0; i < construct.values[0].size(); ++i) {
-      const Ref chosen = construct.values[0][i];
-      results.push_back(select(construct.condition.splat(chosen.lanes()), chosen, construct.values[1][i]));
-    }
+    for (size_t i = 0; i < construct.values[0].size(); ++i)
+      results.push_back(choose(construct.condition, construct.values[0][i], construct.values[1][i]));
     return results;
   }
   const Id end = append_control(Op::end_if, {}, 0, construct.begin);
   function_.insts[function_.else_of(construct.begin)].aux = end;
   return merge_exits(construct);
+}
+
+Ref Builder::choose(Ref condition, Ref if_true, Ref if_false) {
+  const auto is_mediump = [&](Ref value) {
+    return value.is_value() && function_[value.id()].is(flag::mediump);
+  };
+  const auto allows_mediump = [&](Ref value) { return value.is_constant() || is_mediump(value); };
+  const bool mediump =
+      (is_mediump(if_true) || is_mediump(if_false)) && allows_mediump(if_true) && allows_mediump(if_false);
+  const Ref operands[] = {condition.splat(if_true.lanes()), if_true, if_false};
+  return emit({.op = Op::select,
+               .type = type_of(if_true),
+               .flags = Flags((flags & flag::precise) | (mediump ? flag::mediump : 0)),
+               .loc = loc},
+              operands);
 }
 
 RefList Builder::begin_loop(Refs initial_values, Hint hint) {

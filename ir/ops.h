@@ -84,6 +84,7 @@ extern const OpInfo op_table[op_count];
 
 inline const OpInfo& info(Op op) { return op_table[unsigned(op)]; }
 inline bool has(Op op, uint16_t properties) { return (info(op).properties & properties) == properties; }
+using mezzo::name_of;
 inline std::string_view name_of(Op op) { return info(op).name; }
 std::optional<Op> op_named(std::string_view name);
 

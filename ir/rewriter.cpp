@@ -46,8 +46,10 @@ void Rewriter::visit_if(Id marker) {
   b.begin_if(mapped(old.operands(marker)[0]), Hint(old[marker].imm));
   replay(marker + 1, middle);
   b.begin_else();
+  before_else(marker);
   replay(middle + 1, end);
-  b.flags = 0;
+  b.loc = old[marker].loc;
+  b.flags = old[marker].flags;
   const RefList phis = b.end_if();
   if (b.reachable()) receive(end, phis);
 }
@@ -58,15 +60,8 @@ void Rewriter::visit_loop(Id marker) {
   replay(marker + 1, end);
   // When no break is left, nothing after the loop runs; but it is replayed, so the phis need values of their
   // types.
-  if (!b.loop_has_exit()) b.break_(send_undefined(end));
+  if (!b.loop_has_exit()) b.break_(send(unset, end));
   receive(end, b.end_loop());
-}
-
-RefList Rewriter::send_undefined(Id target) {
-  RefList sent;
-  for (Id phi = target + 1; old[phi].op == Op::phi; ++phi)
-    if (live_[phi]) pack(phi, b.undefined(old[phi].type), sent);
-  return sent;
 }
 
 void Rewriter::visit_jump(Id jump) {
@@ -88,9 +83,10 @@ bool Rewriter::is_carried(Id phi) const {
 
 RefList Rewriter::send(Id sender, Id target) {
   RefList sent;
-  const Refs values = old.operands(sender);
-  for (uint32_t i = 0; i < values.size(); ++i)
-    if (is_carried(target + 1 + i)) pack(target + 1 + i, mapped(values[i]), sent);
+  for (Id phi = target + 1; old[phi].op == Op::phi; ++phi)
+    if (is_carried(phi))
+      pack(phi, sender == unset ? b.undefined(old[phi].type) : mapped(old.operands(sender)[old[phi].imm]),
+           sent);
   return sent;
 }
 

@@ -37,6 +37,7 @@ class Rewriter {
   virtual void visit_if(Id marker);
   virtual void visit_loop(Id marker);
   virtual void visit_jump(Id jump);
+  virtual void before_else(Id /*marker*/) {}
 
   /// For passes that change what a phi carries: `pack` turns a value on its way to source phi `phi` into the
   /// values to send, and `unpack` takes as many new phis off the front of `phis` and gives what stands for
@@ -45,7 +46,8 @@ class Rewriter {
   virtual Ref unpack(Id /*phi*/, Refs& phis) { return take(phis); }
   static Ref take(Refs& values);
 
-  /// The packed values that a jump, or a `loop` marker, sends to the phis of marker `target`.
+  /// The packed values that a jump, or a `loop` marker, sends to the phis of marker `target`; undefined ones
+  /// if `sender` is unset.
   virtual RefList send(Id sender, Id target);
   /// Binds the phis of `marker` from the front of `phis`, and returns the rest.
   virtual Refs receive(Id marker, Refs phis);
@@ -57,7 +59,6 @@ class Rewriter {
 
  private:
   bool is_carried(Id phi) const;
-  RefList send_undefined(Id target);
 
   std::vector<uint8_t> live_;
   std::vector<Ref> map_;

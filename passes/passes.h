@@ -2,7 +2,7 @@
 #pragma once
 
 #include <span>
-#include <string_view>
+#include <string>
 
 #include "ir/shader.h"
 
@@ -15,8 +15,9 @@ void inline_calls(ir::Shader& shader);
 /// indexed by constants into SSA values.
 void promote_variables(ir::Shader& shader);
 
-/// Marks everything that feeds a `precise` or `invariant` value, then allows inexact rules on the rest.
+/// Marks everything that feeds a `precise` or `invariant` value.
 void propagate_precise(ir::Shader& shader);
+bool has_precise(const ir::Shader& shader);
 
 /// Replays the function through the builder: constant folding, rules, value numbering and dead code removal.
 void simplify(ir::Shader& shader);

@@ -1,0 +1,76 @@
+// Bools and selects. A negated float comparison stays negated, because the opposite one differs for NaN.
+#include "ir/rules/conditions.h"
+#include "ir/rules/notation.h"
+
+namespace mezzo::ir {
+namespace notation {
+namespace {
+
+bool is_bool(const Match& m) { return m.type.is_bool(); }
+
+constexpr auto table = rule_table({
+    exact(bnot(bnot(a)), a),
+    exact(bnot(feq(a, b)), fne(a, b)),
+    exact(bnot(fne(a, b)), feq(a, b)),
+    exact(bnot(ieq(a, b)), ine(a, b)),
+    exact(bnot(ine(a, b)), ieq(a, b)),
+    exact(bnot(ilt(a, b)), ile(b, a)),
+    exact(bnot(ile(a, b)), ilt(b, a)),
+    exact(bnot(ult(a, b)), ule(b, a)),
+    exact(bnot(ule(a, b)), ult(b, a)),
+
+    exact(band(a, a), a),
+    exact(band(a, true), a),
+    exact(band(a, false), false),
+    exact(band(a, bnot(a)), false),
+    exact(band(band(a, b), b), band(a, b)),
+    exact(band(bor(a, b), b), b),
+    exact(band(bor(bnot(a), b), a), band(a, b)),
+    exact(bor(a, a), a),
+    exact(bor(a, false), a),
+    exact(bor(a, true), true),
+    exact(bor(a, bnot(a)), true),
+    exact(bor(bor(a, b), b), bor(a, b)),
+    exact(bor(band(a, b), b), b),
+    exact(bor(band(bnot(a), b), a), bor(a, b)),
+    exact(bxor(a, a), false),
+    exact(bxor(a, false), a),
+    exact(bxor(a, true), bnot(a)),
+    exact(bxor(bnot(a), bnot(b)), bxor(a, b)),
+
+    exact(select(a, b, b), b),
+    exact(select(bnot(a), b, c), select(a, c, b)),
+    exact(select(a, select(a, b, c), c), select(a, b, c)),
+    exact(select(a, b, select(a, b, c)), select(a, b, c)),
+    exact(select(a, true, b), bor(a, b)).when(is_bool),
+    exact(select(a, b, false), band(a, b)).when(is_bool),
+    exact(select(a, false, b), band(bnot(a), b)).when(is_bool),
+    exact(select(a, b, true), bor(bnot(a), b)).when(is_bool),
+    exact(select(a, a, b), bor(a, b)).when(is_bool),
+    exact(select(a, b, a), band(a, b)).when(is_bool),
+    exact(select(ieq(a, b), a, b), b),
+    exact(select(ine(a, b), a, b), a),
+    exact(select(ilt(a, b), a, b), imin(a, b)),
+    exact(select(ilt(a, b), b, a), imax(a, b)),
+    exact(select(ile(a, b), a, b), imin(a, b)),
+    exact(select(ile(a, b), b, a), imax(a, b)),
+    exact(select(ult(a, b), a, b), umin(a, b)),
+    exact(select(ult(a, b), b, a), umax(a, b)),
+    exact(select(ule(a, b), a, b), umin(a, b)),
+    exact(select(ule(a, b), b, a), umax(a, b)),
+    exact(select(ilt(a, 0), ineg(a), a), iabs(a)),
+    inexact(select(flt(a, b), a, b), fmin(a, b)),  // NaN, and zeros of both signs
+    inexact(select(flt(a, b), b, a), fmax(a, b)),
+    inexact(select(fle(a, b), a, b), fmin(a, b)),
+    inexact(select(fle(a, b), b, a), fmax(a, b)),
+    inexact(select(flt(a, 0.0), fneg(a), a), fabs(a)),
+    inexact(select(fle(0.0, a), a, fneg(a)), fabs(a)),
+    inexact(select(flt(0.0, a), a, fneg(a)), fabs(a)),
+});
+
+}  // namespace
+}  // namespace notation
+
+constinit const RuleSet logic_rules = notation::table.set();
+
+}  // namespace mezzo::ir
