@@ -8,20 +8,13 @@
 // fields `negate`, `negate_high`, `absolute`, `op_sel` and `op_sel_hi` clear: they come from the values.
 #pragma once
 
-#include <initializer_list>
+#include <array>
 #include <span>
 #include <vector>
 
 #include "backend/rdna2/machine/program.h"
 
 namespace mezzo::rdna2::machine {
-
-/// A list of values, written in braces or held elsewhere.
-struct Values : std::span<const Value> {
-  using span::span;
-  Values(std::initializer_list<Value> list) : span(list.begin(), list.size()) {}
-  Values(std::span<const Value> list) : span(list) {}
-};
 
 class Builder {
  public:
@@ -68,7 +61,8 @@ class Builder {
   /// An `if` that is not divergent takes scc, or a mask that is the same in all active lanes.
   void begin_if(Value condition, bool divergent);
   void begin_else();
-  /// Returns the phis, valid until the next call of the builder.
+  /// A phi in SGPRs is whole registers, but a jump may give it a low half. Returns the phis, valid until the
+  /// next call of the builder.
   std::span<const Value> end_if(std::span<const RegClass> phis);
   std::span<const Value> begin_loop(std::span<const RegClass> phis, Values initial);
   std::span<const Value> end_loop(std::span<const RegClass> phis);
@@ -102,24 +96,29 @@ class Builder {
     bool lanes_have_parted;  ///< There is a divergent `if` between here and that loop.
   };
 
-  const Inst& append(Pseudo pseudo, Values results, Values sources, uint32_t construct = 0);
+  Inst& append(Pseudo pseudo, Values results, Values sources, uint32_t construct = 0);
   std::span<const Value> append_phis(Pseudo pseudo, std::span<const RegClass> phis, Values sources);
+  void append_jump(Pseudo pseudo, Values values, uint32_t target);
   void open(bool is_loop, bool divergent);
   bool fold_conditional_discard();
   Value as_mask(Value condition);
   Value copy(RegClass type, Values parts);
+  Value scalar_vector(Values parts);
+  Value scalar_pair(Value low, Value high);
   RegClass result_class(Opcode opcode, unsigned slot, std::span<const Value> sources,
                         const Fields& fields) const;
 
   // legal_operands.cpp
-  void legalize(Opcode opcode, std::span<Value> sources, const Fields& fields);
+  void legalize(Opcode opcode, std::span<Value> sources, const Fields& fields, Value result);
   void legalize_scalar_alu(Opcode opcode, std::span<Value> sources);
-  void legalize_vector_alu(Opcode opcode, std::span<Value> sources, const Fields& fields);
+  void legalize_vector_alu(Opcode opcode, std::span<Value> sources, const Fields& fields, Value result);
   void legalize_memory(Opcode opcode, std::span<Value> sources);
-  void limit_scalar_sources(Opcode opcode, std::span<Value> sources, const Fields& fields);
+  void limit_scalar_sources(Opcode opcode, std::span<Value> sources);
+  void remove_literals(Opcode opcode, std::span<Value> sources, unsigned allowed);
   Value in_sgprs(Value value);
   Value in_vgprs(Value value);
   Value in_low_half(Value value);
+  void pin_halves(std::span<Value> sources, Value result);
 
   Program program_;
   SourceLoc loc_;
@@ -133,9 +132,11 @@ class Builder {
   struct Moved {
     Value from;
     Value to;
+    uint32_t last_use;
   };
   std::array<Moved, 16> moved_{};
   unsigned moved_count_ = 0;
+  Moved* find_moved(Kind file, Value value);
   Value moved(Kind file, Value value);
 };
 

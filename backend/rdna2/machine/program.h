@@ -7,6 +7,7 @@
 // A temporary is visible to the end of the arm or body that defines it.
 #pragma once
 
+#include <initializer_list>
 #include <span>
 #include <vector>
 
@@ -14,6 +15,13 @@
 #include "backend/rdna2/machine/value.h"
 
 namespace mezzo::rdna2::machine {
+
+/// A list of values, written in braces or held elsewhere.
+struct Values : std::span<const Value> {
+  using span::span;
+  Values(std::initializer_list<Value> list) : span(list.begin(), list.size()) {}
+  Values(std::span<const Value> list) : span(list) {}
+};
 
 enum class Pseudo : uint8_t {
   none,       ///< A hardware instruction.
@@ -44,6 +52,7 @@ enum Flag : uint8_t {
   read_only = 4,  ///< A load from memory that nothing changes while the shader runs.
   ordered = 8,    ///< Stays in order with stores and is never removed, like a volatile load.
   masked = 16,    ///< Exact, amid whole-quad code: its last source is the mask of live lanes.
+  parted = 32,    ///< A break inside a divergent `if` of its loop: the wave goes on with other lanes.
 };
 }  // namespace flag
 
@@ -54,12 +63,15 @@ struct Inst {
   uint32_t first = 0;  ///< In Program::operands: the results, then the sources.
   uint32_t result_count = 0;
   uint32_t source_count = 0;  ///< Those of the hardware's slots, then any scc or m0 that it reads.
-  Fields fields{};            ///< Control flow keeps the number of its Construct in `immediate`.
+  Fields fields{};  ///< Control flow keeps the number of its Construct, or its target's, in `immediate`.
   SourceLoc loc{};
 
   bool is_hardware() const { return pseudo == Pseudo::none; }
   bool is_control() const { return pseudo >= Pseudo::begin_if; }
   bool is_jump() const { return pseudo >= Pseudo::yield; }
+  bool opens() const { return pseudo == Pseudo::begin_if || pseudo == Pseudo::begin_loop; }
+  bool closes() const { return pseudo == Pseudo::end_if || pseudo == Pseudo::end_loop; }
+  bool feeds_phis() const { return is_jump() || pseudo == Pseudo::begin_loop; }
 };
 
 struct Temp {
@@ -117,7 +129,19 @@ struct Program {
     return whole(uint32_t(temps.size() - 1));
   }
   /// `model` with new operands, which must not be in `operands`. The caller puts it in the code.
-  Inst make(Inst model, std::span<const Value> results, std::span<const Value> sources);
+  Inst make(Inst model, Values results, Values sources);
 };
+
+/// Where a construct's markers are in the code. Only an `if` has a middle.
+struct Extent {
+  uint32_t begin = 0;
+  uint32_t middle = 0;
+  uint32_t end = 0;
+};
+
+std::vector<Extent> find_extents(const Program& program);
+
+/// The marker whose results receive the sources of a jump or of `begin_loop`.
+const Inst& phis_of(const Program& program, std::span<const Extent> extents, const Inst& jump);
 
 }  // namespace mezzo::rdna2::machine

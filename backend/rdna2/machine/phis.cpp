@@ -1,0 +1,193 @@
+// Prepares phis for allocation.
+//
+// Lanes reach the end of a divergent construct at different times, and a scalar copy is not masked by exec.
+// So a lane-mask phi there becomes a mask that starts empty, to which each jump adds its lanes; every lane
+// takes exactly one jump. Any other scalar phi gets the same value from all jumps, and is simply assigned.
+//
+// An arm that holds nothing but a jump costs no exec change and no branch, provided that the jump needs no
+// copies. So what such an arm would do is done before the `if`, for the arm's lanes or for all.
+#include <algorithm>
+#include <utility>
+
+#include "backend/rdna2/machine/instruction_facts.h"
+#include "backend/rdna2/machine/rewriter.h"
+#include "backend/rdna2/machine/stages.h"
+
+namespace mezzo::rdna2::machine {
+namespace {
+
+class PhiPreparer {
+ public:
+  explicit PhiPreparer(Program& program)
+      : program_(program), extents_(find_extents(program)), clean_(program), out_(program) {
+    find_last_uses();
+  }
+
+  void run() {
+    for (uint32_t index = 0; index < program_.code.size(); ++index) {
+      Inst inst = program_.code[index];
+      out_.set_location(inst.loc);
+      if (inst.opens()) start_gathering(inst);
+      if (inst.pseudo == Pseudo::begin_if) empty_arms(inst);
+      if (inst.pseudo == Pseudo::yield || inst.pseudo == Pseudo::break_loop) {
+        gather(inst, program_.exec());
+        drop_gathered(inst, program_.sources(inst), inst.source_count);
+      }
+      if (inst.closes()) drop_gathered(inst, program_.results(inst), inst.result_count);
+      clean_.pass(inst);
+      out_.keep(inst);
+    }
+    out_.finish();
+  }
+
+ private:
+  /// Where each value is last read. One that is read in a loop that it is not from counts as read at its end.
+  void find_last_uses() {
+    last_use_.resize(program_.temps.size());
+    std::vector<uint32_t> defined_at(program_.temps.size());
+    std::vector<Extent> loops;
+    for (uint32_t index = 0; index < program_.code.size(); ++index) {
+      const Inst& inst = program_.code[index];
+      for (Value source : program_.sources(inst)) {
+        if (!source.is_temp()) continue;
+        const bool from_outside = !loops.empty() && defined_at[source.id] < loops.back().begin;
+        last_use_[source.id] = std::max(last_use_[source.id], from_outside ? loops.back().end : index);
+      }
+      for (Value result : program_.results(inst))
+        if (result.is_temp()) defined_at[result.id] = index;
+      if (inst.opens() && program_.construct(inst).repeats) loops.push_back(extents_[inst.fields.immediate]);
+      if (inst.pseudo == Pseudo::repeat) loops.pop_back();
+    }
+  }
+
+  const Inst& end_of(const Inst& control) const {
+    return program_.code[extents_[control.fields.immediate].end];
+  }
+  Value phi(const Inst& control, unsigned slot) const { return program_.results(end_of(control))[slot]; }
+  bool is_gathered(const Inst& control, Value phi) const {
+    return phi.kind == Kind::sgpr && program_.construct(control).divergent;
+  }
+
+  void start_gathering(const Inst& begin) {
+    for (unsigned slot = 0; slot < end_of(begin).result_count; ++slot) {
+      const Value gathered = phi(begin, slot);
+      if (!is_gathered(begin, gathered)) continue;
+      Temp& temp = program_.temps[gathered.id];
+      temp.reassigned = true;
+      const bool is_mask = temp.type.is_mask;
+      if (is_mask && begin.pseudo == Pseudo::begin_if && start_from_empty_arm(begin, slot)) continue;
+      out_.add(Pseudo::copy, {gathered},
+               {is_mask ? program_.mask_constant(false) : Value::undefined(gathered.halves)});
+    }
+  }
+
+  /// The jump of an arm, if the arm holds nothing else.
+  const Inst* lone_jump(const Inst& begin_if, bool is_else) const {
+    const Extent& extent = extents_[begin_if.fields.immediate];
+    const Inst& first = program_.code[(is_else ? extent.middle : extent.begin) + 1];
+    return first.is_jump() ? &first : nullptr;
+  }
+
+  Value arm_lanes(const Inst& begin_if, bool is_else) const {
+    const Value condition = program_.sources(begin_if)[0];
+    return is_else ? condition.negated() : condition;
+  }
+
+  static bool adds_no_lanes(Value value) { return !value.is_sgpr() && value.id == 0; }
+
+  bool start_from_empty_arm(const Inst& begin_if, unsigned slot) {
+    for (bool is_else : {false, true}) {
+      const Inst* jump = lone_jump(begin_if, is_else);
+      if (!jump || jump->pseudo != Pseudo::yield || adds_no_lanes(program_.sources(*jump)[slot])) continue;
+      const Value lanes = out_.both(arm_lanes(begin_if, is_else), take_source(*jump, slot));
+      if (lanes.negate)
+        out_.mask_logic(Opcode::s_not_b32, phi(begin_if, slot), {lanes.plain()});
+      else
+        out_.add(Pseudo::copy, {phi(begin_if, slot)}, {lanes});
+      return true;
+    }
+    return false;
+  }
+
+  Value take_source(const Inst& jump, unsigned slot) {
+    Value& source = program_.sources(jump)[slot];
+    return std::exchange(source, Value::undefined(source.halves));
+  }
+
+  /// Adds the jump's values for `lanes`, which is exec or a condition, to the gathered phis of its target.
+  void gather(const Inst& jump, Value lanes) {
+    for (unsigned slot = 0; slot < jump.source_count; ++slot) {
+      const Value gathered = phi(jump, slot);
+      if (!is_gathered(jump, gathered)) continue;
+      const bool is_mask = program_.temps[gathered.id].type.is_mask;
+      if (!is_mask && lanes.kind != Kind::exec && program_.sources(jump)[slot].is_vgpr()) continue;
+      const Value value = take_source(jump, slot);
+      if (value.kind == Kind::undefined || (is_mask && adds_no_lanes(value))) continue;
+      if (is_mask)
+        out_.mask_logic(Opcode::s_or_b32, gathered, {gathered, active_part(value, lanes)});
+      else
+        out_.add(Pseudo::copy, {gathered}, {value});
+    }
+  }
+
+  Value active_part(Value value, Value lanes) {
+    if (lanes.kind == Kind::exec) return clean_.contains(value) ? value : out_.both(lanes, value);
+    const bool is_clean = clean_.contains(value) || (clean_.contains(lanes) && !lanes.negate);
+    const Value set = out_.both(lanes, value);
+    return is_clean ? set : out_.both(program_.exec(), set);
+  }
+
+  void empty_arms(const Inst& begin_if) {
+    const bool divergent = program_.construct(begin_if).divergent;
+    bool has_emptied_yield = false;
+    for (bool is_else : {true, false}) {
+      const Inst* jump = lone_jump(begin_if, is_else);
+      if (!jump) continue;
+      if (divergent) gather(*jump, arm_lanes(begin_if, is_else));
+      // Both arms cannot have the phi's register to themselves before the `if`. A uniform exit from a loop
+      // would pay for its copies on every turn.
+      const bool yields = jump->pseudo == Pseudo::yield;
+      if (yields ? std::exchange(has_emptied_yield, true) : !divergent) continue;
+      copy_before(*jump, extents_[begin_if.fields.immediate].end);
+    }
+  }
+
+  /// Makes the copies that the allocator could not avoid: of values in another file, or that live on.
+  void copy_before(const Inst& jump, uint32_t end_if) {
+    for (unsigned slot = 0; slot < jump.source_count; ++slot) {
+      const Value target = phi(jump, slot);
+      const Value value = program_.sources(jump)[slot];
+      if (value.kind == Kind::undefined || value.halves != target.halves || is_gathered(jump, target))
+        continue;
+      const bool is_whole = value.kind == target.kind && program_.temps[value.id].type.halves == value.halves;
+      const bool lives_on = is_whole && jump.pseudo == Pseudo::yield && last_use_[value.id] > end_if;
+      if (value.kind == target.kind && !lives_on) continue;
+      const Value copy = out_.copy(program_.temps[target.id].type, value);
+      // Were it to share the register of the value that it copies, it could not share the phi's.
+      program_.temps[copy.id].reassigned = true;
+      program_.sources(jump)[slot] = copy;
+    }
+  }
+
+  /// The end marker still lists all phis when its jumps come here, and itself comes last.
+  void drop_gathered(Inst& control, std::span<Value> operands, uint32_t& count) {
+    uint32_t kept = 0;
+    for (unsigned slot = 0; slot < count; ++slot)
+      if (!is_gathered(control, phi(control, slot))) operands[kept++] = operands[slot];
+    count = kept;
+  }
+
+  Program& program_;
+  const std::vector<Extent> extents_;
+  std::vector<uint32_t> last_use_;
+  CleanMasks clean_;
+  Rewriter out_;
+};
+
+}  // namespace
+
+void prepare_phis(Program& program) {
+  if (!program.constructs.empty()) PhiPreparer(program).run();
+}
+
+}  // namespace mezzo::rdna2::machine

@@ -1,0 +1,166 @@
+// The first half of scheduling: an order with low register pressure. Each straight-line stretch is rebuilt
+// from its end. An instruction whose users are all placed goes next if that frees at least as many registers
+// as it makes live; otherwise the last unplaced one in source order does. So the pressure never rises above
+// that of the source order, and inputs, constants and loads end up just before their first use.
+#include <bit>
+#include <utility>
+
+#include "backend/rdna2/machine/instruction_facts.h"
+#include "backend/rdna2/machine/stages.h"
+
+namespace mezzo::rdna2::machine {
+namespace {
+
+constexpr uint32_t none = ~0u;
+
+uint64_t halves_of(Value value) { return (~uint64_t(0) >> (64 - value.halves)) << value.offset; }
+
+class Sinker {
+ public:
+  explicit Sinker(Program& program)
+      : program_(program),
+        code_(program.code),
+        temps_(program.temps.size()),
+        nodes_(code_.size()),
+        order_(code_.size()) {}
+
+  void run() {
+    link();
+    unfilled_ = code_.size();
+    effects_ = nodes_.back().effects_before;
+    for (auto index = uint32_t(code_.size()); index-- > 0;) {
+      if (nodes_[index].is_placed) continue;
+      place(index);
+      while (!candidates_.empty()) {
+        const uint32_t candidate = candidates_.back();
+        candidates_.pop_back();
+        if (!nodes_[candidate].is_placed && should_sink(candidate)) place(candidate);
+      }
+    }
+    program_.code = std::move(order_);
+  }
+
+ private:
+  struct TempState {
+    uint64_t live_halves = 0;
+    uint32_t definition = 0;
+    uint32_t first_watcher = none;
+  };
+  struct Node {
+    uint32_t stretch = 0;
+    uint32_t effects_before = 0;
+    uint32_t unplaced_uses = 0;
+    bool is_placed = false;
+    bool is_watching = false;
+  };
+  /// An instruction that is worth another look when one of its sources becomes live.
+  struct Watcher {
+    uint32_t index;
+    uint32_t next;
+  };
+
+  void link() {
+    uint32_t stretch = 0;
+    uint32_t effects = 0;
+    for (uint32_t index = 0; index < code_.size(); ++index) {
+      const Inst& inst = code_[index];
+      nodes_[index].stretch = stretch;
+      nodes_[index].effects_before = effects;
+      for (Value source : program_.sources(inst))
+        if (source.is_temp()) ++nodes_[temps_[source.id].definition].unplaced_uses;
+      for (Value result : program_.results(inst)) temps_[result.id].definition = index;
+      effects += has_effect(inst);
+      stretch += ends_stretch(inst);
+    }
+  }
+
+  void place(uint32_t index) {
+    const Inst& inst = code_[index];
+    nodes_[index].is_placed = true;
+    order_[--unfilled_] = inst;
+    if (has_effect(inst)) effects_ = nodes_[index].effects_before;
+    stretch_ = nodes_[index].stretch;
+
+    uint32_t condition = none;
+    for (Value source : program_.sources(inst)) {
+      if (!source.is_temp()) continue;
+      TempState& temp = temps_[source.id];
+      if (halves_of(source) & ~temp.live_halves) {
+        temp.live_halves |= halves_of(source);
+        for (uint32_t at = temp.first_watcher; at != none; at = watchers_[at].next)
+          candidates_.push_back(watchers_[at].index);
+      }
+      if (--nodes_[temp.definition].unplaced_uses != 0) continue;
+      candidates_.push_back(temp.definition);
+      if (source.kind == Kind::scc || takes_condition(inst)) condition = temp.definition;
+    }
+    // A comparison next to its use needs no saved scc, and may write exec or vcc directly.
+    if (condition == none || !may_move(condition) || is_load(code_[condition])) return;
+    forced_ = condition;
+    candidates_.push_back(condition);
+  }
+
+  static bool takes_condition(const Inst& inst) {
+    return inst.pseudo == Pseudo::begin_if || inst.pseudo == Pseudo::discard || inst.pseudo == Pseudo::demote;
+  }
+
+  bool may_move(uint32_t index) const {
+    const Inst& inst = code_[index];
+    if (nodes_[index].stretch != stretch_ || has_effect(inst)) return false;
+    return nodes_[index].effects_before == effects_ || !depends_on_effects(program_, inst);
+  }
+
+  bool should_sink(uint32_t index) {
+    if (index == forced_) return true;
+    if (!may_move(index)) return false;
+    const Inst& inst = code_[index];
+    int vector_change = 0;
+    int scalar_change = 0;
+    for (Value result : program_.results(inst))
+      (result.is_vgpr() ? vector_change : scalar_change) -= std::popcount(temps_[result.id].live_halves);
+
+    // Barycentric coordinates serve all inputs, so they are not held against any one of them.
+    const std::span<const Value> sources = program_.sources(inst).subspan(reads_barycentrics(inst));
+    for (size_t slot = 0; slot < sources.size(); ++slot) {
+      const Value source = sources[slot];
+      if (!source.is_temp() || source.kind == Kind::m0 ||
+          (slot != 0 && source.plain() == sources[slot - 1].plain()))
+        continue;
+      (source.is_vgpr() ? vector_change : scalar_change) +=
+          std::popcount(halves_of(source) & ~temps_[source.id].live_halves);
+    }
+    if (vector_change < 0 ||
+        (vector_change == 0 && (scalar_change <= 0 || program_.results(inst)[0].is_vgpr())))
+      return true;
+
+    if (std::exchange(nodes_[index].is_watching, true)) return false;
+    for (Value source : sources) {
+      if (!source.is_temp() || (halves_of(source) & ~temps_[source.id].live_halves) == 0) continue;
+      watchers_.push_back({index, temps_[source.id].first_watcher});
+      temps_[source.id].first_watcher = uint32_t(watchers_.size() - 1);
+    }
+    return false;
+  }
+
+  static bool reads_barycentrics(const Inst& inst) {
+    return info(inst.opcode).has(property::interpolates) && inst.opcode != Opcode::v_interp_mov_f32;
+  }
+
+  Program& program_;
+  const std::vector<Inst>& code_;
+  std::vector<TempState> temps_;
+  std::vector<Node> nodes_;
+  std::vector<Inst> order_;
+  size_t unfilled_ = 0;
+  std::vector<uint32_t> candidates_;
+  std::vector<Watcher> watchers_;
+  uint32_t stretch_ = 0;
+  uint32_t effects_ = 0;  ///< Those that are not placed yet.
+  uint32_t forced_ = none;
+};
+
+}  // namespace
+
+void sink_instructions(Program& program) { Sinker(program).run(); }
+
+}  // namespace mezzo::rdna2::machine

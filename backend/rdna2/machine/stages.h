@@ -1,0 +1,28 @@
+// The stages that rewrite machine IR, in the order in which they run.
+#pragma once
+
+#include "backend/rdna2/machine/program.h"
+
+namespace mezzo::rdna2::machine {
+
+void remove_dead_code(Program& program);
+
+/// Moves instructions down to their first use wherever that does not raise register pressure.
+void sink_instructions(Program& program);
+
+/// Moves loads up into batches that share one wait, as far as spare registers allow.
+void batch_loads(Program& program, unsigned vgpr_limit, unsigned sgpr_limit);
+
+/// Runs helper lanes while their values are needed, and removes `demote` and `live_lanes`.
+void place_whole_quad_mode(Program& program, bool has_helper_lanes);
+
+/// Removes the scalar phis of divergent constructs, and empties the arms that would hold only phi copies.
+void prepare_phis(Program& program);
+
+/// Fills in how each divergent construct restores exec.
+void plan_exec_saves(Program& program);
+
+/// Leaves no scc value live across a write of scc.
+void protect_scc(Program& program);
+
+}  // namespace mezzo::rdna2::machine
