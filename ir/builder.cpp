@@ -115,8 +115,8 @@ Ref Builder::simplify(const Inst& inst, std::span<Ref> operands) {
 Ref Builder::fold_constants(const Inst& inst, Refs operands) {
   if (operands.empty() || !std::ranges::all_of(operands, &Ref::is_constant) || !can_evaluate(inst.op))
     return {};
-  if (std::ranges::all_of(operands, [&](Ref operand) { return shader_.constants.is_undefined(operand); }))
-    return inst.op == Op::vec ? undefined(inst.type) : Ref();
+  const auto is_undefined = [&](Ref operand) { return shader_.constants.is_undefined(operand); };
+  if ((inst.op == Op::vec || operands.size() == 1) && std::ranges::all_of(operands, is_undefined)) return undefined(inst.type);
   Value values[5];
   for (size_t i = 0; i < operands.size(); ++i) values[i] = value_of(operands[i]);
   return constant(evaluate(inst.op, inst.type, {values, operands.size()}, inst.imm));

@@ -205,6 +205,10 @@ RefList Builder::merge_exits(const Construct& construct) {
   const uint32_t count = function_[construct.exits[0]].operand_count;
   RefList results;
   uint32_t phi_count = 0;
+  const auto follows_from_condition = [&](uint32_t position) {
+    return !construct.is_loop && construct.exits.size() == 2 && type_of(function_.operands(construct.exits[0])[position]).is_bool() &&
+           is_visible(construct.values[0][position]) && is_visible(construct.values[1][position]);
+  };
   for (uint32_t position = 0; position < count; ++position) {
     Ref common = function_.operands(construct.exits[0])[position];
     const ValueType type = type_of(common);
@@ -214,7 +218,7 @@ RefList Builder::merge_exits(const Construct& construct) {
       if (value != common && !shader_.constants.is_undefined(value))
         common = shader_.constants.is_undefined(common) ? value : Ref();
     }
-    if (common && is_visible(common) && shader_.folding != Folding::none) {
+    if (shader_.folding != Folding::none && (common ? is_visible(common) : follows_from_condition(position))) {
       results.push_back(common);
       continue;
     }
@@ -224,6 +228,9 @@ RefList Builder::merge_exits(const Construct& construct) {
         append({.op = Op::phi, .type = type, .imm = phi_count++, .aux = marker, .loc = loc}, {}));
   }
   for (Id exit : construct.exits) function_.insts[exit].operand_count = phi_count;
+  for (uint32_t position = 0; position < count; ++position)
+    if (!results[position])
+      results[position] = choose(construct.condition, construct.values[0][position], construct.values[1][position]);
   return results;
 }
 

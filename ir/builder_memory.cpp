@@ -33,6 +33,23 @@ bool is_live_memory(const Access& access) {
          access.built_in == BuiltIn::helper_invocation;
 }
 
+// What a table holds at a deref whose indices are constant and in range.
+Ref table_entry(const Shader& shader, const Function& function, const Variable& table, Ref deref) {
+  const DerefPath path = path_of(function, deref);
+  uint32_t leaf = 0;
+  for (size_t depth = 1; depth < path.size(); ++depth) {
+    const Inst& step = function[path[depth]];
+    const TypeId whole = function[path[depth - 1]].aux;
+    const Ref index = optional_operand(function.operands(step), 1);
+    if (index && !index.is_constant()) return {};
+    const uint64_t child = index ? shader.constants.bits(index) : step.imm;
+    if (shader.types[whole].is_leaf()) return child < table.initializer[leaf].lanes() ? table.initializer[leaf][unsigned(child)] : Ref();
+    if (child >= shader.types.child_count(whole)) return {};
+    leaf += shader.types.leaf_offset(whole, uint32_t(child));
+  }
+  return table.initializer[leaf];
+}
+
 }  // namespace
 
 VariableId Builder::add_local(TypeId type, uint32_t owner, NameId name) {
@@ -97,6 +114,8 @@ void Builder::remember(Ref subject, Ref known) {
 Ref Builder::emit_load(Inst inst, Ref deref) {
   const VariableId root = root_variable(function_, deref);
   const Variable* variable = root == unset ? nullptr : &shader_.variables[root];
+  if (variable && variable->mode == Mode::table && shader_.folding != Folding::none)
+    if (const Ref entry = table_entry(shader_, function_, *variable, deref)) return canonical(entry);
   if (variable && is_unchanging(shader_, *variable)) {
     inst.flags |= flag::unchanging;
     return find_or_append(inst, {&deref, 1});

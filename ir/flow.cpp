@@ -31,6 +31,8 @@ void Flow::end() {
   builder_.begin_if(builder_.load(builder_.deref_var(scope.leaving)));
   builder_.break_();
   builder_.end_if();
+  // No jump is on its way here. Saying so keeps the outer loop from carrying its flag.
+  if (scopes_.back().leaving != unset) builder_.store(builder_.deref_var(scopes_.back().leaving), builder_.boolean(false));
 }
 
 }  // namespace mezzo::ir

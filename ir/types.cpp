@@ -72,6 +72,14 @@ uint32_t Types::leaf_count(TypeId id) const {
   return uint32_t(std::min<uint64_t>(count, unset));
 }
 
+uint32_t Types::leaf_offset(TypeId id, uint32_t index) const {
+  const Type& type = types_[id];
+  if (type.kind != TypeKind::struct_) return index * leaf_count(type.element);
+  uint32_t offset = 0;
+  for (uint32_t member = 0; member < index; ++member) offset += leaf_count(type.members[member].type);
+  return offset;
+}
+
 uint64_t Types::explicit_size(TypeId id) const {
   const Type& type = types_[id];
   if (type.kind == TypeKind::struct_) {

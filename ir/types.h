@@ -88,6 +88,8 @@ class Types {
   TypeId without_arrays(TypeId id) const;
   /// How many leaves it holds, in depth-first order; an opaque type counts as one. Saturates at `unset`.
   uint32_t leaf_count(TypeId id) const;
+  /// How many leaves of an aggregate come before its child `index`.
+  uint32_t leaf_offset(TypeId id, uint32_t index) const;
   /// The bytes from the start of an explicitly laid out type to the end of its last leaf.
   uint64_t explicit_size(TypeId id) const;
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "ir/shader.h"
+#include "passes/pipeline.h"
 
 namespace mezzo::passes {
 
@@ -12,8 +13,8 @@ namespace mezzo::passes {
 void inline_calls(ir::Shader& shader);
 
 /// Turns the parts of local, private and (for vertex and fragment shaders) output variables that are only
-/// indexed by constants into SSA values.
-void promote_variables(ir::Shader& shader);
+/// indexed by constants into SSA values. Returns whether there were any.
+bool promote_variables(ir::Shader& shader);
 
 /// Marks everything that feeds a `precise` or `invariant` value.
 void propagate_precise(ir::Shader& shader);
@@ -21,6 +22,19 @@ bool has_precise(const ir::Shader& shader);
 
 /// Replays the function through the builder: constant folding, rules, value numbering and dead code removal.
 void simplify(ir::Shader& shader);
+
+/// Turns loops that run once (blocks, and what unrolling leaves) into plain code and ifs, where that copies little.
+void unwrap_blocks(ir::Shader& shader);
+
+/// Unrolls loops with a known trip count, as far as that pays. Returns whether it unrolled any.
+bool unroll_loops(ir::Shader& shader, const PipelineOptions& options);
+
+/// Replaces small ifs by selects, and joins the conditions of nested ones that only break.
+void flatten_branches(ir::Shader& shader, const PipelineOptions& options);
+
+/// Finds memory that never changes (buffers that nothing writes, arrays of constants) and drops stores that nothing
+/// reads.
+void simplify_memory(ir::Shader& shader);
 
 /// Replaces each 64-bit phi by two 32-bit ones.
 void split_wide_phis(ir::Shader& shader);

@@ -4,10 +4,10 @@
 
 #include <cstdlib>
 
-#include "ir/liveness.h"
 #include "ir/text.h"
 #include "ir/validate.h"
 #include "passes/passes.h"
+#include "passes/registry.h"
 
 namespace mezzo::passes {
 
@@ -24,13 +24,27 @@ void after_pass(ir::Shader& shader, std::string_view name) {
 }
 
 void optimize(ir::Shader& shader, const PipelineOptions& options) {
-  const auto run = [&](std::string_view name, auto pass) { run_pass(shader, name, [&] { pass(shader); }); };
-  run("inline_calls", inline_calls);
-  run("promote_variables", promote_variables);
-  run("propagate_precise", propagate_precise);
-  if (options.level != OptLevel::none) shader.folding = ir::Folding::inexact;
-  run("simplify", simplify);
-  run("remove_dead_code", [](ir::Shader& s) { ir::remove_dead_code(s.entry()); });
+  const auto run = [&](std::string_view name) { return run_named_pass(shader, *find_pass(name), options); };
+  const bool optimizes = options.level != OptLevel::none;
+  const bool is_precise = has_precise(shader);
+  if (optimizes && !is_precise) shader.folding = ir::Folding::inexact;
+
+  run("inline_calls");
+  const bool promoted = run("promote_variables");
+  if (is_precise) run("propagate_precise");
+  if (optimizes) {
+    shader.folding = ir::Folding::inexact;
+    // Promotion gives loops phis that turn out never to change, and their counts may hang on those.
+    if (is_precise || !promoted || shader.entry().ops.contains(ir::Op::loop)) run("simplify");
+    run("unwrap_blocks");
+    if (run("unroll_loops")) {
+      run("unwrap_blocks");
+      run("promote_variables");
+    }
+    run("simplify_memory");
+    run("flatten_branches");
+  }
+  run("remove_dead_code");
 }
 
 }  // namespace mezzo::passes

@@ -150,9 +150,11 @@ class Promoter final : public Rewriter {
 
 }  // namespace
 
-void promote_variables(Shader& shader) {
+bool promote_variables(Shader& shader) {
   const VariableSlots found = find_slots(shader, shader.entry());
-  if (!found.slots.empty()) rewrite_with<Promoter>(shader, shader.entry(), found);
+  if (found.slots.empty()) return false;
+  rewrite_with<Promoter>(shader, shader.entry(), found);
+  return true;
 }
 
 }  // namespace mezzo::passes

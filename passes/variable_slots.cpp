@@ -95,15 +95,13 @@ class SlotFinder {
   }
 
   uint32_t child_place(const Inst& deref, Refs operands) {
-    uint32_t place = places_[operands[0].id()];
-    const Type& whole = shader_.types[pointee(function_, operands[0])];
-    if (whole.kind == TypeKind::vector) return place;
-    if (deref.op == Op::deref_field) {
-      for (uint32_t i = 0; i < deref.imm; ++i) place += shader_.types.leaf_count(whole.members[i].type);
-      return place;
-    }
-    if (operands[1].is_constant() && shader_.constants.bits(operands[1]) < whole.length)
-      return place + uint32_t(shader_.constants.bits(operands[1])) * shader_.types.leaf_count(whole.element);
+    const uint32_t place = places_[operands[0].id()];
+    const Types& types = shader_.types;
+    const TypeId whole = pointee(function_, operands[0]);
+    if (types[whole].kind == TypeKind::vector) return place;
+    if (deref.op == Op::deref_field) return place + types.leaf_offset(whole, deref.imm);
+    if (operands[1].is_constant() && shader_.constants.bits(operands[1]) < types[whole].length)
+      return place + types.leaf_offset(whole, uint32_t(shader_.constants.bits(operands[1])));
     keep_in_memory(operands[0]);
     return unset;
   }

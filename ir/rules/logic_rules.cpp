@@ -8,6 +8,8 @@ namespace {
 
 bool is_bool(const Match& m) { return m.type.is_bool(); }
 
+bool b_is_no_nan(const Match& m) { return !range(m, m.b).may_be_nan; }
+
 constexpr auto table = rule_table({
     exact(bnot(bnot(a)), a),
     exact(bnot(feq(a, b)), fne(a, b)),
@@ -59,10 +61,10 @@ constexpr auto table = rule_table({
     exact(select(ule(a, b), a, b), umin(a, b)),
     exact(select(ule(a, b), b, a), umax(a, b)),
     exact(select(ilt(a, 0), ineg(a), a), iabs(a)),
-    inexact(select(flt(a, b), a, b), fmin(a, b)),  // NaN, and zeros of both signs
-    inexact(select(flt(a, b), b, a), fmax(a, b)),
-    inexact(select(fle(a, b), a, b), fmin(a, b)),
-    inexact(select(fle(a, b), b, a), fmax(a, b)),
+    inexact(select(flt(a, b), a, b), fmin(a, b)).when(b_is_no_nan),  // zeros of both signs
+    inexact(select(flt(b, a), a, b), fmax(a, b)).when(b_is_no_nan),
+    inexact(select(fle(a, b), a, b), fmin(a, b)).when(b_is_no_nan),
+    inexact(select(fle(b, a), a, b), fmax(a, b)).when(b_is_no_nan),
     inexact(select(flt(a, 0.0), fneg(a), a), fabs(a)),
     inexact(select(fle(0.0, a), a, fneg(a)), fabs(a)),
     inexact(select(flt(0.0, a), a, fneg(a)), fabs(a)),

@@ -1,0 +1,14 @@
+// A rough price for each instruction, for decisions that trade code size against branches.
+#pragma once
+
+#include "ir/function.h"
+
+namespace mezzo::passes {
+
+/// About how many scalar machine instructions it becomes.
+unsigned machine_cost(const ir::Function& function, const ir::Inst& inst);
+
+/// Whether it may run where the source would not: it has no effect, and no operand can make it fault.
+bool can_speculate(const ir::Function& function, const ir::Inst& inst);
+
+}  // namespace mezzo::passes

@@ -1,0 +1,110 @@
+// If-conversion: when both arms of an `if` are short and harmless, they both run and selects pick the results.
+// An arm that only breaks under a further condition is flattened too, which joins the two conditions.
+#include "ir/liveness.h"
+#include "ir/rewriter.h"
+#include "passes/cost.h"
+#include "passes/passes.h"
+
+namespace mezzo::passes {
+namespace {
+
+using namespace ir;
+
+// In machine instructions, selects included. A divergent branch costs about six itself, and runs both arms anyway.
+constexpr unsigned usual_limit = 16;
+constexpr unsigned size_limit = 48;
+constexpr unsigned impossible = 1u << 20;
+
+bool is_kill(Op op) { return op == Op::discard || op == Op::demote; }
+
+// `if c { break ... }`, with nothing else in either arm.
+bool is_bare_break(const Function& function, Id marker) {
+  return function[marker + 1].op == Op::break_ && function.end_of(marker) == marker + 4 && function.operands(marker + 3).empty();
+}
+
+// A flag for each `if` to flatten.
+std::vector<uint8_t> choose_branches(const Function& function, unsigned limit) {
+  const std::vector<uint8_t> live = find_live(function);
+  std::vector<uint8_t> chosen(function.size());
+  std::vector<unsigned> costs(1);
+  const auto add = [&](unsigned cost) { costs.back() = std::min(impossible, costs.back() + cost); };
+  for (Id id = 0; id < function.size(); ++id) {
+    const Inst& inst = function[id];
+    if (!live[id] || inst.op == Op::else_ || inst.op == Op::yield || inst.op == Op::phi) continue;
+    if (inst.op == Op::if_ && is_bare_break(function, id)) {
+      add(1);
+      id = function.end_of(id);
+    } else if (inst.op == Op::if_) {
+      costs.push_back(0);
+    } else if (inst.op == Op::end_if) {
+      unsigned cost = costs.back();
+      costs.pop_back();
+      for (Id phi = id + 1; function[phi].op == Op::phi; ++phi) cost += live[phi] ? function[phi].type.lanes() : 0;
+      const auto hint = Hint(function[inst.aux].imm);
+      chosen[inst.aux] = hint != Hint::dont_flatten && cost <= (hint == Hint::flatten ? impossible - 1 : limit);
+      add(chosen[inst.aux] ? cost : impossible);
+    } else {
+      add(is_kill(inst.op) || can_speculate(function, inst) ? machine_cost(function, inst) : impossible);
+    }
+  }
+  return chosen;
+}
+
+class Flattener final : public Rewriter {
+ public:
+  Flattener(Builder& builder, const Function& source, const std::vector<uint8_t>& chosen) : Rewriter(builder, source), chosen_(chosen) {}
+
+ private:
+  Ref guarded(Ref condition) { return guard_ ? b.band(guard_, condition) : condition; }
+
+  Ref visit(Id, const Inst& inst, Refs operands) override {
+    if (!is_kill(inst.op)) return b.clone(inst, operands);
+    return b.op(inst.op, {guarded(operands[0])});
+  }
+
+  RefList run_arm(Id begin, Id yield, Ref condition) {
+    const Ref outer = guard_;
+    guard_ = guarded(condition);
+    replay(begin, yield);
+    guard_ = outer;
+    return b.reachable() ? send(yield, old.target_of(yield)) : RefList();
+  }
+
+  void visit_if(Id marker) override {
+    const Ref condition = b.canonical(mapped(old.operands(marker)[0]));
+    if (guard_ && is_bare_break(old, marker)) {
+      b.begin_if(guarded(condition));
+      visit_jump(marker + 1);
+      b.end_if();
+      return;
+    }
+    if (!chosen_[marker] || (condition.is_constant() && !guard_)) return Rewriter::visit_if(marker);
+
+    const Id middle = old.else_of(marker), end = old.end_of(marker);
+    const RefList if_true = run_arm(marker + 1, middle - 1, condition);
+    const RefList if_false = run_arm(middle + 1, end - 1, b.bnot(condition));
+    if (!b.reachable()) return;
+    // An `if` with empty arms becomes selects.
+    b.loc = old[marker].loc;
+    b.flags = old[marker].flags;
+    b.begin_if(condition);
+    b.yield(if_true);
+    b.begin_else();
+    b.yield(if_false);
+    receive(end, b.end_if());
+  }
+
+  const std::vector<uint8_t>& chosen_;
+  Ref guard_;  // the condition under which the source reaches the flattened code
+};
+
+}  // namespace
+
+void flatten_branches(Shader& shader, const PipelineOptions& options) {
+  Function& function = shader.entry();
+  if (!function.ops.contains(Op::if_) || shader.folding == Folding::none) return;
+  const std::vector<uint8_t> chosen = choose_branches(function, options.level == OptLevel::size ? size_limit : usual_limit);
+  if (std::ranges::count(chosen, 1)) rewrite_with<Flattener>(shader, function, chosen);
+}
+
+}  // namespace mezzo::passes
