@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "frontend/interface_plan.h"
 #include "frontend/precision/report.h"
 #include "ir/stage.h"
 
@@ -63,6 +64,7 @@ struct Options {
   OptLevel opt_level = OptLevel::speed;
 
   BindingBases binding_bases{};
+  InterfacePlan program;                ///< For stages that are compiled together, what they agreed on.
   bool combine_image_samplers = false;  ///< Drop separate samplers, and make each texture a combined one.
   bool hlsl_offsets = false;            ///< Pack block members by HLSL's rules.
   bool invert_y = false;                ///< Negate the y of `gl_Position`.

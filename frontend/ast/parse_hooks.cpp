@@ -1,10 +1,11 @@
 // Watches glslang declare variables and fold constants.
 //
 // glslang folds while it parses, in double, and drops the precision of const variables as it goes; the
-// finished tree cannot tell `vec2(K)` from `vec2(2.0)`. No virtual function sees these steps, but each is a
-// call from one object file of the static library to another, which the linker's --wrap option routes
-// through the functions below. CMakeLists.txt reads the symbol names from this file, and a name that the
-// library lacks fails the link. Without a ParseRecorder every hook only forwards.
+// finished tree cannot tell `vec2(K)` from `vec2(2.0)`. No virtual function of the parse context sees these
+// steps, but each is a call that the linker resolves. For the static library, its --wrap option routes them
+// through the functions below (CMakeLists.txt reads the symbol names from this file); for the shared one, the
+// functions take the library's own names. Without a ParseRecorder every hook only forwards.
+#include <dlfcn.h>
 #include <glslang/MachineIndependent/ParseHelper.h>
 
 #include "frontend/ast/constants.h"
@@ -71,7 +72,8 @@ uint32_t declare(const Declared& declared) {
 
 uint32_t declaration_of(const TVariable& variable, const TSourceLoc& loc) {
   if (const uint32_t* known = recording->variables.find(variable.getUniqueId())) return *known;
-  const auto declared = Declared::of(view(variable.getName()), loc, variable.getType(), Declared::Kind::variable);
+  const auto declared =
+      Declared::of(view(variable.getName()), loc, variable.getType(), Declared::Kind::variable);
   return recording->variables[variable.getUniqueId()] = declare(declared);
 }
 
@@ -103,10 +105,17 @@ ParseRecorder::ParseRecorder(ParseFacts& facts) { recording = &facts; }
 ParseRecorder::~ParseRecorder() { recording = nullptr; }
 
 // Declares glslang's own member function as real_NAME, and opens the definition of its stand-in.
+#ifdef MEZZO_SHARED_GLSLANG
+#define HOOK(Result, name, symbol, ...)                                                        \
+  Result wrap_##name(__VA_ARGS__) asm(symbol);                                                 \
+  const auto real_##name = reinterpret_cast<decltype(&wrap_##name)>(dlsym(RTLD_NEXT, symbol)); \
+  Result wrap_##name(__VA_ARGS__)
+#else
 #define HOOK(Result, name, symbol, ...)                  \
   Result real_##name(__VA_ARGS__) asm("__real_" symbol); \
   Result wrap_##name(__VA_ARGS__) asm("__wrap_" symbol); \
   Result wrap_##name(__VA_ARGS__)
+#endif
 
 // clang-format off
 HOOK(TIntermConstantUnion*, float_literal,

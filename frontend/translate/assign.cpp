@@ -1,5 +1,3 @@
-// Both go in the order of declaration, as `glslangValidator --aml --amb` does. Where glslang would give out a
-// number that is taken (beside an explicit location, or to a resource that is never used), we take a free one.
 #include "frontend/translate/assign.h"
 
 #include <algorithm>
@@ -8,36 +6,33 @@ namespace mezzo::frontend {
 
 using ir::Mode;
 using ir::unset;
+using Kind = InterfaceItem::Kind;
 
 namespace {
 
-/// The taken numbers of one space, as sorted ranges that do not touch.
-class Numbers {
- public:
-  void reserve(uint64_t first, uint64_t count) {
-    Range range{first, first + count};
-    auto at = std::partition_point(taken_.begin(), taken_.end(), [&](Range other) { return other.end < first; });
-    auto past = at;
-    for (; past != taken_.end() && past->first <= range.end; ++past)
-      range = {std::min(range.first, past->first), std::max(range.end, past->end)};
-    taken_.insert(taken_.erase(at, past), range);
-  }
+/// The items of one stage, each with the field that takes its number (null for a member's own location).
+struct StageItems {
+  InterfacePlan items;
+  std::vector<uint32_t*> fields;
+  std::vector<SourceLoc> locs;
 
-  /// Takes the first `count` free numbers in a row, from `lowest` on.
-  uint32_t take(uint64_t lowest, uint64_t count) {
-    for (const Range range : taken_)
-      if (range.end > lowest && range.first < lowest + count) lowest = range.end;
-    reserve(lowest, count);
-    return uint32_t(lowest);
+  void add(InterfaceItem item, uint32_t* field, SourceLoc loc) {
+    items.push_back(std::move(item));
+    fields.push_back(field);
+    locs.push_back(loc);
   }
-
- private:
-  struct Range {
-    uint64_t first;
-    uint64_t end;
-  };
-  std::vector<Range> taken_;
 };
+
+std::optional<uint32_t> if_set(uint32_t number) {
+  return number == unset ? std::nullopt : std::optional(number);
+}
+
+/// Blocks match by the name of the block. Each stage has its own block of loose uniforms.
+std::string interface_name(const ir::Shader& shader, const ir::Variable& variable) {
+  const ir::Type& type = shader.types[shader.types.without_arrays(variable.type)];
+  const std::string_view name = shader.names[type.is_block ? type.name : variable.name];
+  return std::string(name == default_block_name ? "" : name);
+}
 
 std::optional<ResourceClass> class_of(const ir::Shader& shader, const ir::Variable& variable) {
   const ir::Type& type = shader.types[shader.types.without_arrays(variable.type)];
@@ -45,63 +40,83 @@ std::optional<ResourceClass> class_of(const ir::Shader& shader, const ir::Variab
   if (variable.mode == Mode::uniform && type.is_block) return ResourceClass::uniform_block;
   if (variable.mode != Mode::resource) return std::nullopt;
   if (type.kind == ir::TypeKind::sampler) return ResourceClass::sampler;
-  return type.image.storage && type.image.dim != ir::ImageDim::subpass ? ResourceClass::image : ResourceClass::texture;
+  return type.image.storage && type.image.dim != ir::ImageDim::subpass ? ResourceClass::image
+                                                                       : ResourceClass::texture;
 }
 
-}  // namespace
-
-void assign_locations(const Context& context, std::span<const Slots> slots) {
-  ir::Shader& shader = context.shader;
-  Numbers inputs, outputs, uniforms;
-  const auto space_of = [&](Mode mode) -> Numbers& {
-    return mode == Mode::input ? inputs : mode == Mode::output ? outputs : uniforms;
-  };
+void add_locations(ir::Shader& shader, std::span<const Slots> slots, StageItems& stage) {
   for (const Slots& taken : slots) {
-    const ir::Variable& variable = shader.variables[taken.variable];
-    const uint32_t location = std::min(taken.member_location, variable.qualifiers.location);
-    if (location != unset) space_of(variable.mode).reserve(location, taken.count);
-  }
-  for (const Slots& wanted : slots) {
-    ir::Variable& variable = shader.variables[wanted.variable];
-    ir::Qualifiers& qualifiers = variable.qualifiers;
-    if (wanted.member_location == unset && qualifiers.location == unset && qualifiers.built_in == ir::BuiltIn::none)
-      qualifiers.location = space_of(variable.mode).take(0, wanted.count);
+    ir::Variable& variable = shader.variables[taken.variable];
+    if (variable.qualifiers.built_in != ir::BuiltIn::none) continue;
+    const Kind kind = variable.mode == Mode::input    ? Kind::input
+                      : variable.mode == Mode::output ? Kind::output
+                                                      : Kind::uniform_location;
+    const bool is_member = taken.member_location != unset;
+    const uint32_t location = is_member ? taken.member_location : variable.qualifiers.location;
+    stage.add({shader.stage, kind, is_member ? "" : interface_name(shader, variable), taken.count,
+               if_set(location)},
+              is_member ? nullptr : &variable.qualifiers.location, variable.loc);
   }
 }
 
-void assign_bindings(const Context& context, const FlatMap<bool>& used) {
+void add_bindings(const Context& context, const FlatMap<bool>& used, StageItems& stage) {
   ir::Shader& shader = context.shader;
-  struct Resource {
-    ir::Qualifiers& qualifiers;
-    uint32_t lowest;
-    uint32_t count;
-    int round;
-  };
-  constexpr int rounds = 4;
-  std::vector<Resource> resources;
   for (ir::VariableId id = 0; id < shader.variables.size(); ++id) {
     ir::Variable& variable = shader.variables[id];
     const std::optional<ResourceClass> kind = class_of(shader, variable);
     if (!kind) continue;
     const ir::Type& type = shader.types[variable.type];
     // In OpenGL, each element of an array has a binding of its own.
-    const uint32_t count = !context.targets_vulkan() && type.kind == ir::TypeKind::array ? std::max(type.length, 1u) : 1;
+    const uint32_t count =
+        !context.targets_vulkan() && type.kind == ir::TypeKind::array ? std::max(type.length, 1u) : 1;
     ir::Qualifiers& qualifiers = variable.qualifiers;
-    const int round = qualifiers.binding != unset ? 0 : !used.find(id) ? 3 : qualifiers.set != unset ? 1 : 2;
+    const uint8_t round = !used.find(id) ? 2 : qualifiers.set == unset;
+    const uint32_t base = context.options.binding_base(shader.stage, *kind);
     if (qualifiers.set == unset) qualifiers.set = 0;
-    resources.push_back({qualifiers, context.options.binding_base(shader.stage, *kind), count, round});
+    if (qualifiers.binding != unset) qualifiers.binding += base;
+    stage.add({shader.stage, Kind::binding, interface_name(shader, variable), count,
+               if_set(qualifiers.binding), qualifiers.set, base, round},
+              &qualifiers.binding, variable.loc);
   }
-  FlatMap<Numbers> sets;
-  for (int round = 0; round < rounds; ++round) {
-    for (const Resource& resource : resources) {
-      if (resource.round != round) continue;
-      Numbers& bindings = sets[resource.qualifiers.set];
-      if (round == 0)
-        bindings.reserve(resource.qualifiers.binding += resource.lowest, resource.count);
-      else
-        resource.qualifiers.binding = bindings.take(resource.lowest, resource.count);
-    }
+}
+
+/// Two stages with the same varyings agree if both declare them in the order of their names. So when they
+/// disagree, at least one of them gets this note.
+void note_unordered_varyings(const Context& context, const StageItems& stage, Kind kind) {
+  const Stage stage_kind = context.shader.stage;
+  if (stage_kind == (kind == Kind::input ? Stage::vertex : Stage::fragment)) return;
+  const std::string* previous = nullptr;
+  for (size_t i = 0; i < stage.items.size(); ++i) {
+    const InterfaceItem& item = stage.items[i];
+    if (item.kind != kind || item.number) continue;
+    if (previous && item.name < *previous)
+      return context.diagnostics.note(
+          stage.locs[i],
+          "varyings with no location are numbered in the order of declaration; unless the other "
+          "stage declares the same ones in this order, compile both together with --link");
+    previous = &item.name;
   }
+}
+
+}  // namespace
+
+InterfacePlan assign_interface(const Context& context, std::span<const Slots> slots,
+                               const FlatMap<bool>& used) {
+  StageItems stage;
+  add_locations(context.shader, slots, stage);
+  add_bindings(context, used, stage);
+
+  // A program's plan lists this stage's items in the same order.
+  InterfacePlan assigned;
+  for (const InterfaceItem& item : context.options.program)
+    if (item.stage == context.shader.stage) assigned.push_back(item);
+  if (assigned.size() != stage.items.size()) {
+    for (const Kind kind : {Kind::input, Kind::output}) note_unordered_varyings(context, stage, kind);
+    assign_numbers(assigned = stage.items);
+  }
+  for (size_t i = 0; i < assigned.size(); ++i)
+    if (stage.fields[i]) *stage.fields[i] = *assigned[i].number;
+  return std::move(stage.items);
 }
 
 }  // namespace mezzo::frontend

@@ -5,6 +5,8 @@
 
 namespace mezzo::frontend {
 
+inline constexpr std::string_view default_block_name = "gl_DefaultUniformBlock";
+
 /// The locations that a variable, or one member of it, takes.
 struct Slots {
   ir::VariableId variable;
@@ -12,9 +14,8 @@ struct Slots {
   uint32_t member_location = ir::unset;
 };
 
-void assign_locations(const Context& context, std::span<const Slots> slots);
-
-/// `used` holds the variables that the code names.
-void assign_bindings(const Context& context, const FlatMap<bool>& used);
+/// `used` holds the variables that the code names. Returns the items as declared, before any got a number.
+InterfacePlan assign_interface(const Context& context, std::span<const Slots> slots,
+                               const FlatMap<bool>& used);
 
 }  // namespace mezzo::frontend

@@ -74,10 +74,12 @@ Globals::Source Globals::source_of(const TIntermSymbol& symbol) const {
 
 void Globals::declare(const TIntermSymbol& symbol) {
   const TQualifier& qualifier = symbol.getQualifier();
-  if (qualifier.storage == EvqSpirvStorageClass) unsupported(source_of(symbol).loc, E_GL_EXT_spirv_intrinsics);
+  if (qualifier.storage == EvqSpirvStorageClass)
+    unsupported(source_of(symbol).loc, E_GL_EXT_spirv_intrinsics);
   if (qualifier.isHitObjectAttrNV()) unsupported(source_of(symbol).loc, E_GL_NV_shader_invocation_reorder);
   // glslang lists gl_VertexID and gl_InstanceID for every vertex shader.
-  if (!global_mode(symbol.getType()) || (!symbol.getLoc().line && !qualifier.hasXfbOffset() && view(symbol.getName()).starts_with("gl_") && !symbol.isStruct()))
+  if (!global_mode(symbol.getType()) || (!symbol.getLoc().line && !qualifier.hasXfbOffset() &&
+                                         view(symbol.getName()).starts_with("gl_") && !symbol.isStruct()))
     return;
   if (!gathers_loose_uniforms(symbol.getType())) {
     find(symbol);
@@ -85,7 +87,8 @@ void Globals::declare(const TIntermSymbol& symbol) {
   }
   for (const TTypeLoc& member : members_of(symbol.getType())) {
     const bool mediump = context_.marks() && context_.precision.lowered_member(member);
-    const Global global = add_loose_uniform({view(member.type->getFieldName()), *member.type, locate(member.loc), mediump});
+    const Global global =
+        add_loose_uniform({view(member.type->getFieldName()), *member.type, locate(member.loc), mediump});
     by_key_[key_of(member.type)] = global;
   }
   if (default_block_ != unset && qualifier.hasBinding())
@@ -123,7 +126,8 @@ Global Globals::find_implied(std::string_view name, const TType& type, SourceLoc
 /// Aliases, such as gl_HitTEXT for gl_RayTmaxEXT, share one variable.
 Global Globals::add_built_in(const Source& source) {
   const TQualifier& qualifier = source.type.getQualifier();
-  const ir::BuiltIn built_in = source.name == "gl_ViewID_OVR" ? ir::BuiltIn::view_index : convert_built_in(context_, qualifier.builtIn);
+  const ir::BuiltIn built_in = source.name == "gl_ViewID_OVR" ? ir::BuiltIn::view_index
+                                                              : convert_built_in(context_, qualifier.builtIn);
   std::string key = built_in != ir::BuiltIn::none ? std::to_string(int(built_in)) : std::string(source.name);
   key += qualifier.isPipeInput() ? '<' : '>';
   for (const auto& [known_key, global] : built_ins_)
@@ -135,7 +139,8 @@ Global Globals::add_built_in(const Source& source) {
     global = add_loose_uniform(source);
   } else if (source.name == "gl_ClipVertex" || qualifier.builtIn == EbvBoundingBox) {
     // Nothing reads these in Vulkan: there are no clip planes, and a bounding box is only a hint.
-    global.data = add_variable(source, Mode::private_, types_.convert(source.type, {Packing::plain}, false, source.loc).type);
+    global.data = add_variable(source, Mode::private_,
+                               types_.convert(source.type, {Packing::plain}, false, source.loc).type);
     shader_.variables[global.data].qualifiers = {};
   } else if (built_in != ir::BuiltIn::none || location) {
     TType type;
@@ -161,7 +166,8 @@ Global Globals::add_built_in(const Source& source) {
 Global Globals::add(const Source& source) {
   const Mode mode = *global_mode(source.type);
   if (source.type.isAtomic()) return add_atomic_counter(source);
-  if (source.type.getBasicType() == EbtBlock && (mode == Mode::uniform || mode == Mode::storage)) return add_block(source);
+  if (source.type.getBasicType() == EbtBlock && (mode == Mode::uniform || mode == Mode::storage))
+    return add_block(source);
   if (mode == Mode::uniform) return add_loose_uniform(source);
   if (resource_count(source.type) > 0) unsupported(source.loc, "a sampler or image that is not a uniform");
   const Layout layout{mode == Mode::private_ ? Packing::lowered : Packing::plain};
@@ -183,7 +189,8 @@ Global Globals::add_loose_uniform(const Source& source) {
   const Layout layout{in_block ? Packing::std140 : Packing::plain};
   const LaidOut laid = types_.convert(source.type, layout, source.mediump, source.loc);
   if (laid.type != unset && in_block) {
-    if (default_block_ == unset) default_block_ = add_gathering_block("gl_DefaultUniformBlock", Mode::uniform, source.loc);
+    if (default_block_ == unset)
+      default_block_ = add_gathering_block(default_block_name, Mode::uniform, source.loc);
     const ir::Member member{shader_.names.add(source.name), laid.type, {.mediump = source.mediump}};
     ir::Type& block = shader_.types.edit(shader_.variables[default_block_].type);
     global = {default_block_, uint32_t(block.members.size())};
@@ -203,23 +210,28 @@ Global Globals::add_loose_uniform(const Source& source) {
 void Globals::add_resources(const Source& source, const std::string& path, uint64_t outer_count) {
   if (is_resource(source.type.getBasicType())) {
     const ir::TypeId type = descriptor_array(types_.resource(source.type, source.loc), source, outer_count);
-    const VariableId variable = add_variable({path, source.type, source.loc, source.mediump}, Mode::resource, type);
+    const VariableId variable =
+        add_variable({path, source.type, source.loc, source.mediump}, Mode::resource, type);
     if (!context_.targets_vulkan()) add_slots(variable, source.type);
   } else if (source.type.isStruct()) {
-    if (source.type.isArray()) outer_count = std::max<uint64_t>(outer_count, 1) * source.type.getCumulativeArraySize();
+    if (source.type.isArray())
+      outer_count = std::max<uint64_t>(outer_count, 1) * source.type.getCumulativeArraySize();
     for (const TTypeLoc& member : members_of(source.type)) {
       const bool mediump = context_.marks() && context_.precision.lowered_member(member);
-      add_resources({"", *member.type, source.loc, mediump}, path + "." + member.type->getFieldName().c_str(), outer_count);
+      add_resources({"", *member.type, source.loc, mediump}, path + "." + member.type->getFieldName().c_str(),
+                    outer_count);
     }
   }
 }
 
 ir::TypeId Globals::descriptor_array(ir::TypeId element, const Source& source, uint64_t outer_count) {
   const TType& type = source.type;
-  if (outer_count == 0 && !type.isArrayOfArrays()) return type.isArray() ? types_.array(element, type, 0) : element;
+  if (outer_count == 0 && !type.isArrayOfArrays())
+    return type.isArray() ? types_.array(element, type, 0) : element;
   uint64_t count = std::max<uint64_t>(outer_count, 1);
   for (int dimension = 0; type.isArray() && dimension < type.getArraySizes()->getNumDims(); ++dimension) {
-    if (type.getArraySizes()->getDimNode(dimension)) unsupported(source.loc, "a specialized size in an array of arrays of descriptors");
+    if (type.getArraySizes()->getDimNode(dimension))
+      unsupported(source.loc, "a specialized size in an array of arrays of descriptors");
     count *= type.getArraySizes()->getDimSize(dimension);
     if (count > INT32_MAX) throw CompileError(source.loc, "the array has too many descriptors");
   }
@@ -239,22 +251,30 @@ Global Globals::add_atomic_counter(const Source& source) {
   }
   const uint32_t binding = qualifier.hasBinding() ? qualifier.layoutBinding : 0;
   if (!counter_buffers_.find(binding))
-    counter_buffers_[binding] = add_gathering_block("gl_AtomicCounterBlock_" + std::to_string(binding), Mode::storage, source.loc);
+    counter_buffers_[binding] =
+        add_gathering_block("gl_AtomicCounterBlock_" + std::to_string(binding), Mode::storage, source.loc);
   const VariableId buffer = counter_buffers_[binding];
   std::vector<ir::Member>& members = shader_.types.edit(shader_.variables[buffer].type).members;
-  members.push_back({shader_.names.add(source.name), type, {.offset = offset, .coherence = ir::Coherence::plain, .volatile_ = true}});
+  members.push_back({shader_.names.add(source.name),
+                     type,
+                     {.offset = offset, .coherence = ir::Coherence::plain, .volatile_ = true}});
   return {buffer, uint32_t(members.size() - 1)};
 }
 
 VariableId Globals::add_gathering_block(std::string_view name, Mode mode, SourceLoc loc) {
-  const ir::TypeId type = shader_.types.add({.kind = ir::TypeKind::struct_, .is_block = true, .name = shader_.names.add(name)});
+  const ir::TypeId type =
+      shader_.types.add({.kind = ir::TypeKind::struct_, .is_block = true, .name = shader_.names.add(name)});
   return shader_.add_variable({.type = type, .mode = mode, .loc = loc});
 }
 
 VariableId Globals::add_variable(const Source& source, Mode mode, ir::TypeId type) {
   ir::Qualifiers qualifiers = convert_qualifiers(context_, source.type.getQualifier(), source.loc);
   qualifiers.mediump = source.mediump;
-  return shader_.add_variable({.name = shader_.names.add(source.name), .type = type, .mode = mode, .qualifiers = qualifiers, .loc = source.loc});
+  return shader_.add_variable({.name = shader_.names.add(source.name),
+                               .type = type,
+                               .mode = mode,
+                               .qualifiers = qualifiers,
+                               .loc = source.loc});
 }
 
 /// Notes how many locations a variable takes, or each member of it where those have their own.
@@ -267,19 +287,17 @@ void Globals::add_slots(VariableId variable, const TType& type) {
   const bool is_block = type.getBasicType() == EbtBlock;
   if (is_block && view(type.getTypeName()).starts_with("gl_")) return;
   // As a stage other than the vertex one, where a dvec4 takes two locations as Vulkan says.
-  const auto count = [](const TType& part) { return uint32_t(TIntermediate::computeTypeLocationSize(part, EShLangFragment)); };
-  if (is_block && !type.getQualifier().hasLocation() && members_of(type)[0].type->getQualifier().hasLocation()) {
+  const auto count = [](const TType& part) {
+    return uint32_t(TIntermediate::computeTypeLocationSize(part, EShLangFragment));
+  };
+  if (is_block && !type.getQualifier().hasLocation() &&
+      members_of(type)[0].type->getQualifier().hasLocation()) {
     for (const TTypeLoc& member : members_of(type))
       slots_.push_back({variable, count(*member.type), member.type->getQualifier().layoutLocation});
   } else {
     const bool is_arrayed = type.isArray() && type.getQualifier().isArrayedIo(stage);
     slots_.push_back({variable, is_arrayed ? count(TType(type, 0)) : count(type)});
   }
-}
-
-void Globals::finish() {
-  assign_locations(context_, slots_);
-  assign_bindings(context_, used_);
 }
 
 }  // namespace mezzo::frontend

@@ -16,21 +16,23 @@ struct Global {
 
 class Globals {
  public:
-  Globals(const Context& context, TypeMap& types) : context_(context), shader_(context.shader), types_(types) {}
+  Globals(const Context& context, TypeMap& types)
+      : context_(context), shader_(context.shader), types_(types) {}
 
   /// Declares a variable of the source. Built-in ones may wait for their first use.
   void declare(const glslang::TIntermSymbol& symbol);
   Global find(const glslang::TIntermSymbol& symbol);
   /// A member that does not stay in its block: a loose uniform that glslang gathered, or a fixed-function
   /// varying, which then is an array as long as `block` is. Nothing for any other member.
-  std::optional<Global> find_moved(const glslang::TType& block, const glslang::TTypeLoc& member, SourceLoc use);
+  std::optional<Global> find_moved(const glslang::TType& block, const glslang::TTypeLoc& member,
+                                   SourceLoc use);
   /// A built-in variable that a function reads without the source naming it.
   Global find_implied(std::string_view name, const glslang::TType& type, SourceLoc use);
 
   /// Only resources in use compete for the first bindings.
   void mark_used(ir::VariableId variable) { used_[variable] = true; }
-  /// Gives out the missing locations and bindings.
-  void finish();
+  /// Gives out the missing locations and bindings; see assign_interface.
+  InterfacePlan finish() { return assign_interface(context_, slots_, used_); }
 
  private:
   struct Source {

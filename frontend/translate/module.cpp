@@ -10,8 +10,10 @@ using namespace glslang;
 
 namespace {
 
-void take_leaves(ir::Shader& shader, ir::TypeId type, const TConstUnionArray& values, int& next, std::vector<ir::Ref>& leaves) {
-  if (shader.types[type].is_leaf()) return leaves.push_back(take_constant(shader, values, next, shader.types[type].value));
+void take_leaves(ir::Shader& shader, ir::TypeId type, const TConstUnionArray& values, int& next,
+                 std::vector<ir::Ref>& leaves) {
+  if (shader.types[type].is_leaf())
+    return leaves.push_back(take_constant(shader, values, next, shader.types[type].value));
   for (uint32_t i = 0; i < shader.types.child_count(type); ++i)
     take_leaves(shader, shader.types.child(type, i), values, next, leaves);
 }
@@ -37,7 +39,7 @@ Module::Module(const Context& context)
       types(context, *this),
       globals(context, types) {}
 
-void Module::translate() {
+InterfacePlan Module::translate() {
   ir::Shader& shader = context.shader;
   const TIntermAggregate& entry_point = *functions.find(context.tree.getEntryPointMangledName());
   shader.modes = convert_execution_modes(context, locate(entry_point.getLoc()));
@@ -52,7 +54,7 @@ void Module::translate() {
     Translator(*this, builder, number).function(definition);
     shader.functions.push_back(std::move(function));
   }
-  globals.finish();
+  return globals.finish();
 }
 
 void Module::declare_workgroup_size() {
@@ -60,7 +62,8 @@ void Module::declare_workgroup_size() {
   for (int axis = 0; axis < 3; ++axis) {
     const int id = context.tree.getLocalSizeSpecId(axis);
     if (id == TQualifier::layoutNotSet) continue;
-    const ir::Ref size = shader.constants.intern(ir::Value::splat(ir::Scalar::i32, shader.modes.workgroup_size[axis]));
+    const ir::Ref size =
+        shader.constants.intern(ir::Value::splat(ir::Scalar::i32, shader.modes.workgroup_size[axis]));
     shader.modes.workgroup_size_spec[axis] = uint32_t(shader.spec_constants.size());
     shader.spec_constants.push_back({.id = uint32_t(id), .default_value = size});
   }
@@ -99,7 +102,8 @@ ir::VariableId Module::table(const TIntermConstantUnion& constant, bool mediump,
 
 const TIntermConstantUnion* Module::sole_value(const TIntermSymbol& symbol) const {
   const TStorageQualifier storage = symbol.getQualifier().storage;
-  if (!symbol.isArray() || symbol.isStruct() || (storage != EvqTemporary && storage != EvqGlobal)) return nullptr;
+  if (!symbol.isArray() || symbol.isStruct() || (storage != EvqTemporary && storage != EvqGlobal))
+    return nullptr;
   const DeclarationState* state = context.precision.declaration_at(key_of(symbol));
   return state && state->writes == 1 && state->assigned ? state->assigned->getAsConstantUnion() : nullptr;
 }
@@ -109,7 +113,8 @@ uint32_t Module::spec_constant(const TIntermSymbol& symbol) {
   ir::Shader& shader = context.shader;
   if (symbol.getConstArray().empty()) {
     const DeclarationState* state = context.precision.declaration_at(key_of(symbol));
-    unsupported(locate(state ? state->declared.loc : symbol.getLoc()), "a constant_id whose default is itself specialized");
+    unsupported(locate(state ? state->declared.loc : symbol.getLoc()),
+                "a constant_id whose default is itself specialized");
   }
   int next = 0;
   shader.spec_constants.push_back({

@@ -11,13 +11,14 @@ class Module {
  public:
   explicit Module(const Context& context);
 
-  /// Translates the entry point and all that it calls.
-  void translate();
+  /// Translates the entry point and all that it calls. Returns the interface as the source declares it.
+  InterfacePlan translate();
 
   /// The number of the IR function for a definition, which is translated later if it is new.
   uint32_t function_number(const glslang::TIntermAggregate& definition);
   /// A read-only variable that holds an aggregate constant.
-  ir::VariableId table(const glslang::TIntermConstantUnion& constant, bool mediump, std::string_view name = "");
+  ir::VariableId table(const glslang::TIntermConstantUnion& constant, bool mediump,
+                       std::string_view name = "");
   /// The index in Shader::spec_constants of a symbol with a `constant_id`.
   uint32_t spec_constant(const glslang::TIntermSymbol& symbol);
   /// An array length as a value of Shader::spec_code, and what it is without specialization.
@@ -47,6 +48,7 @@ class Module {
 };
 
 /// The next lanes of a glslang constant, from component `next` on, as a constant of `type`.
-ir::Ref take_constant(ir::Shader& shader, const glslang::TConstUnionArray& values, int& next, ir::ValueType type);
+ir::Ref take_constant(ir::Shader& shader, const glslang::TConstUnionArray& values, int& next,
+                      ir::ValueType type);
 
 }  // namespace mezzo::frontend

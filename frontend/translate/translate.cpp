@@ -17,14 +17,24 @@ PrecisionTable infer_and_warn(const ParsedShader& parsed, const Options& options
 
 }  // namespace
 
-ir::Shader translate(const ParsedShader& parsed, const Options& options, Diagnostics& diagnostics, PrecisionReport* report) {
+ir::Shader translate(const ParsedShader& parsed, const Options& options, Diagnostics& diagnostics,
+                     PrecisionReport* report) {
   const PrecisionTable precision = infer_and_warn(parsed, options, diagnostics);
   if (report) *report = report_precision(parsed, precision);
   ir::Shader shader;
   shader.stage = parsed.language.stage;
-  const Context context{parsed, *parsed.tree, options, precision, diagnostics, shader, mode_of(parsed, options)};
+  const Context context{
+      parsed, *parsed.tree, options, precision, diagnostics, shader, mode_of(parsed, options)};
   Module(context).translate();
   return shader;
+}
+
+InterfacePlan declared_interface(const ParsedShader& parsed, const Options& options) {
+  const PrecisionTable precision = infer_precision(parsed, {});
+  Diagnostics ignored;
+  ir::Shader shader;
+  shader.stage = parsed.language.stage;
+  return Module({parsed, *parsed.tree, options, precision, ignored, shader, MediumpMode::bits32}).translate();
 }
 
 std::string annotated_ast(const ParsedShader& parsed, const Options& options, Diagnostics& diagnostics) {

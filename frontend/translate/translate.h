@@ -14,6 +14,10 @@ namespace mezzo::frontend {
 ir::Shader translate(const ParsedShader& parsed, const Options& options, Diagnostics& diagnostics,
                      PrecisionReport* report = nullptr);
 
+/// What the shader needs locations and bindings for. `assign_numbers` on those of all the stages of a program
+/// gives Options::program.
+InterfacePlan declared_interface(const ParsedShader& parsed, const Options& options);
+
 /// The text of --emit=ast.
 std::string annotated_ast(const ParsedShader& parsed, const Options& options, Diagnostics& diagnostics);
 
