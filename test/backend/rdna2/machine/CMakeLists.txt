@@ -1,0 +1,1 @@
+mezzo_add_test(rdna2_machine mezzo_rdna2)
