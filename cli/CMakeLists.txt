@@ -1,2 +1,15 @@
+find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
 mezzo_add_library(mezzo_cli "${CMAKE_CURRENT_SOURCE_DIR}"
   PUBLIC mezzo_frontend mezzo_spirv mezzo_rdna2 Threads::Threads)
+target_include_directories(mezzo_cli SYSTEM PRIVATE "${CLI11_INCLUDE_DIR}")
+set_source_files_properties(compile/request.cpp PROPERTIES COMPILE_DEFINITIONS MEZZO_VERSION="${PROJECT_VERSION}")
+
+add_executable(mezzo main.cpp)
+target_link_libraries(mezzo PRIVATE mezzo_cli)
+set_target_properties(mezzo PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+# Loading shared libraries and relocating would take longer than compiling a typical shader.
+get_target_property(glslang_type glslang::glslang TYPE)
+if(glslang_type STREQUAL "STATIC_LIBRARY" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_link_options(mezzo PRIVATE -static -no-pie -Wl,--gc-sections)
+endif()

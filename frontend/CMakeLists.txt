@@ -1,4 +1,4 @@
-find_package(glslang CONFIG REQUIRED)
+find_package(glslang CONFIG REQUIRED GLOBAL)
 
 # What code that includes glslang's headers needs: its class layouts, and no use of its absent type information.
 add_library(mezzo_glslang INTERFACE)

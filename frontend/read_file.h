@@ -9,4 +9,8 @@ namespace mezzo::frontend {
 /// read.
 std::string read_file(const std::string& path, size_t max_bytes);
 
+inline void drop_byte_order_mark(std::string& text) {
+  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+}
+
 }  // namespace mezzo::frontend

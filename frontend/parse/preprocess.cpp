@@ -60,7 +60,7 @@ class Printer {
       return token < 128 && set.find(char(token)) != set.npos;
     };
     if (is_one_of(previous_, "([") || is_one_of(kind, ")],;")) return false;
-    if (is_one_of(kind, "([")) return !is_word(previous_);
+    if (is_one_of(kind, "([")) return !is_word(previous_) && previous_ != ']';
     if (kind == '.') return previous_ != PpAtomIdentifier && !is_one_of(previous_, ")]");
     return previous_ != '.' || kind != PpAtomIdentifier;
   }

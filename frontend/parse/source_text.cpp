@@ -8,6 +8,7 @@
 
 #include "frontend/parse/limits.h"
 #include "frontend/parse/parse.h"
+#include "frontend/read_file.h"
 
 namespace mezzo::frontend {
 namespace {
@@ -55,7 +56,7 @@ void prepare_text(SourceMap& sources, uint16_t file) {
   // Text that was written out of a C string can end in its terminator.
   text.erase(text.find_last_not_of('\0') + 1);
   if (text.find('\0') != text.npos) refuse("the file is binary, not GLSL source");
-  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  drop_byte_order_mark(text);
   check_directive_lengths(text, file);
   text.reserve(sizeof text);  // Shorter strings can lie inside the object.
 }

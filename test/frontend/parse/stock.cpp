@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <list>
 
+#include "frontend/ast/parse_facts.h"
 #include "frontend/builtins/resources.h"
 #include "frontend/parse/language.h"
 #include "frontend/stage_names.h"
@@ -91,6 +92,9 @@ Parsed parse_with_stock(const std::string& path, const std::string& text, const 
   shader.setPreamble(preamble.c_str());
   set_environment(shader, rules);
   SiblingIncluder includer;
+  // Both parses round constants as they fold them.
+  frontend::ParseFacts facts;
+  const frontend::ParseRecorder recorder(facts);
   const auto flags =
       EShMessages(EShMsgCascadingErrors | (dump_builtins ? EShMsgBuiltinSymbolTable : EShMsgDefault));
   const bool parsed =

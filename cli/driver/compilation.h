@@ -1,0 +1,49 @@
+// One shader on its way through the compiler, in memory. Compilations share nothing, so threads may run one
+// each.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "cli/driver/pass_log.h"
+#include "cli/driver/settings.h"
+#include "frontend/parse/parse.h"
+#include "ir/shader.h"
+
+namespace mezzo::frontend {
+struct PrecisionReport;
+}
+
+namespace mezzo::cli {
+
+class Compilation {
+ public:
+  /// `name` is the path from which the stage is told and includes are found. `settings` must outlive this.
+  Compilation(std::string name, std::string text, const Settings& settings);
+
+  /// Reads `path`, or standard input for "-". Throws a std::runtime_error when it cannot.
+  static Compilation from_file(const std::string& path, const Settings& settings);
+
+  /// Calls `steps`, which uses the members below. A fault in the shader ends it and becomes a diagnostic.
+  /// Then applies the warning options. Returns whether there was no error.
+  bool run(const std::function<void()>& steps);
+
+  /// The front end's options, where `mediump` holds unless the settings name a mode.
+  frontend::Options source_options(MediumpMode mediump) const;
+  std::string preprocess();
+  std::unique_ptr<frontend::ParsedShader> parse();
+  /// The shader as IR, before any pass.
+  ir::Shader translate(MediumpMode default_mediump, frontend::PrecisionReport* report = nullptr);
+
+  /// What belongs on standard error: dumps, timings and diagnostics.
+  std::string messages() const;
+
+  const Settings& settings;
+  SourceMap sources;
+  Diagnostics diagnostics;
+  frontend::Language language;  ///< Known after the parse.
+  PassLog log;
+};
+
+}  // namespace mezzo::cli

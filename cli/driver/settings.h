@@ -1,0 +1,36 @@
+// Everything that decides what one shader compiles to.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "frontend/options.h"
+#include "passes/passes.h"
+
+namespace mezzo::cli {
+
+/// How binary SPIR-V is written: as bytes, as a C initializer list, or as bare numbers with commas.
+enum class WordFormat : uint8_t { binary, c, numbers };
+
+struct Settings {
+  /// Its `mediump` is not read: the one below, or else the default for the kind of output, takes its place.
+  frontend::Options source;
+  std::optional<MediumpMode> mediump;
+
+  unsigned wave_size = 64;
+  std::vector<passes::Specialization> specializations;
+
+  bool debug_info = false;
+  bool preserve_bindings = false;  ///< SPIR-V keeps the resources that the shader does not use.
+  WordFormat word_format = WordFormat::binary;
+
+  bool no_warnings = false;
+  bool warnings_are_errors = false;
+  std::vector<std::string> disabled_warnings;
+
+  std::vector<std::string> print_after;  ///< Names of passes, or "all".
+  bool time_passes = false;
+};
+
+}  // namespace mezzo::cli

@@ -1,0 +1,70 @@
+#include "cli/io/diagnostic_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace mezzo::cli {
+namespace {
+
+bool continues_character(char byte) { return (byte & 0xc0) == 0x80; }
+
+/// Text from a shader must not move a terminal's cursor or start a line of its own.
+std::string printable(std::string_view text) {
+  std::string shown(text);
+  std::ranges::replace_if(
+      shown, [](char byte) { return (uint8_t(byte) < ' ' && byte != '\t') || byte == 0x7f; }, '?');
+  return shown;
+}
+
+std::string include_chain(const SourceMap& sources, SourceLoc loc) {
+  std::string chain;
+  for (SourceLoc at = sources.files[loc.file].included_from; at.known();
+       at = sources.files[at.file].included_from)
+    chain.insert(
+        0, fmt::format("In file included from {}:{}:\n", printable(sources.files[at.file].name), at.line));
+  return chain;
+}
+
+/// The source line, or the part of a long one around the column, and a caret under the column.
+std::string excerpt(std::string_view line, size_t column) {
+  constexpr size_t width = 160;
+  if (line.empty()) return "";
+  const size_t at = std::min(std::max<size_t>(column, 1) - 1, line.size());
+  size_t start = at < width ? 0 : at - width / 2, end = std::min(start + width, line.size());
+  while (start > 0 && continues_character(line[start])) --start;
+  while (end < line.size() && continues_character(line[end])) ++end;
+
+  const std::string_view cut = start > 0 ? "..." : "";
+  std::string text = fmt::format("{}{}{}\n", cut, printable(line.substr(start, end - start)),
+                                 end < line.size() ? "..." : "");
+  if (column == 0) return text;
+  text.append(cut.size(), ' ');
+  for (const char byte : line.substr(start, at - start))
+    if (!continues_character(byte)) text += byte == '\t' ? '\t' : ' ';
+  return text + "^\n";
+}
+
+}  // namespace
+
+std::string diagnostic_text(const Diagnostics& diagnostics, const SourceMap& sources) {
+  constexpr const char* severities[] = {"note", "warning", "error"};
+  std::string text;
+  uint16_t previous_file = 0;
+  for (const auto& [severity, loc, message, name] : diagnostics.all()) {
+    if (loc.file != previous_file) text += include_chain(sources, loc);
+    previous_file = loc.file;
+    text += printable(sources.files[loc.file].name);
+    if (loc.known()) text += fmt::format(":{}:{}", loc.line, std::max<int>(loc.column, 1));
+    text += fmt::format(": {}: {}", severities[size_t(severity)], printable(message));
+    text += name.empty() ? "\n" : fmt::format(" [-W{}]\n", name);
+    text += excerpt(sources.line_text(loc), loc.column);
+  }
+  return text;
+}
+
+std::string program_error(std::string_view message) {
+  return fmt::format("mezzo: error: {}\n", printable(message));
+}
+
+}  // namespace mezzo::cli

@@ -1,0 +1,16 @@
+// Diagnostics as text, in the form that editors know from GCC and Clang.
+#pragma once
+
+#include <string>
+
+#include "ir/diagnostics.h"
+
+namespace mezzo::cli {
+
+/// Each as `file:line:column: error: text`, after its include chain and above its source line.
+std::string diagnostic_text(const Diagnostics& diagnostics, const SourceMap& sources);
+
+/// The line for an error that belongs to no place in a source.
+std::string program_error(std::string_view message);
+
+}  // namespace mezzo::cli
