@@ -12,9 +12,9 @@ namespace {
 
 constexpr double two_pi = 2 * std::numbers::pi;
 
-// The hardware orders -0 below +0, which std::fmin need not.
-double minimum(double a, double b) { return a == b ? (std::signbit(a) ? a : b) : std::fmin(a, b); }
-double maximum(double a, double b) { return a == b ? (std::signbit(a) ? b : a) : std::fmax(a, b); }
+// Unlike std::fmin, the hardware orders -0 below +0 and passes over signalling NaNs too.
+double minimum(double a, double b) { return a < b || std::isnan(b) || (a == b && std::signbit(a)) ? a : b; }
+double maximum(double a, double b) { return -minimum(-a, -b); }
 double saturate(double a) { return a > 0 ? std::min(a, 1.0) : 0.0; }
 
 double round_to(double number, Scalar scalar) { return bits_to_float(float_to_bits(number, scalar), scalar); }
