@@ -110,22 +110,15 @@ std::vector<uint32_t> count_uses(const Function& function) {
   return uses;
 }
 
-void remove_dead_code(Function& function) {
-  const std::vector<uint8_t> live = find_live(function);
-  std::vector<Id> new_id(function.size());
-  Id count = 0;
-  for (Id id = 0; id < function.size(); ++id) {
-    new_id[id] = count;
-    count += live[id];
-  }
-  if (count == function.size()) return;
+void rearrange(Function& function, std::span<const Id> order) {
+  std::vector<Id> new_id(function.size(), unset);
+  for (Id position = 0; position < order.size(); ++position) new_id[order[position]] = position;
 
   Function kept{.name = function.name};
-  kept.insts.reserve(count);
+  kept.insts.reserve(order.size());
   kept.operand_pool.reserve(function.operand_pool.size());
   RefList operands;
-  for (Id id = 0; id < function.size(); ++id) {
-    if (!live[id]) continue;
+  for (Id id : order) {
     Inst inst = function[id];
     const bool is_control = has(inst.op, property::control) && inst.op != Op::return_;
     const Id target = inst.op == Op::loop                          ? id
@@ -134,7 +127,7 @@ void remove_dead_code(Function& function) {
     operands.clear();
     for (uint32_t i = 0; i < inst.operand_count; ++i) {
       const Ref operand = function.operands(inst)[i];
-      if (target == unset || live[target + 1 + i])
+      if (target == unset || new_id[target + 1 + i] != unset)
         operands.push_back(operand.is_value() ? operand.with_id(new_id[operand.id()]) : operand);
     }
     if (is_control) inst.aux = new_id[inst.aux];
@@ -142,6 +135,15 @@ void remove_dead_code(Function& function) {
     kept.append(inst, operands);
   }
   function = std::move(kept);
+}
+
+void remove_dead_code(Function& function) {
+  const std::vector<uint8_t> live = find_live(function);
+  std::vector<Id> order;
+  order.reserve(function.size());
+  for (Id id = 0; id < function.size(); ++id)
+    if (live[id]) order.push_back(id);
+  if (order.size() < function.size()) rearrange(function, order);
 }
 
 }  // namespace mezzo::ir

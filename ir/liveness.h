@@ -41,6 +41,9 @@ std::vector<uint8_t> find_live(const Function& function);
 /// How many operands name each instruction.
 std::vector<uint32_t> count_uses(const Function& function);
 
+/// Keeps the instructions in `order`, in that order, which must leave operands pointing backwards.
+void rearrange(Function& function, std::span<const Id> order);
+
 /// Drops what is not live and renumbers the rest, changing nothing else. Any pass can leave dead code behind.
 void remove_dead_code(Function& function);
 

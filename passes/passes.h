@@ -23,7 +23,8 @@ bool has_precise(const ir::Shader& shader);
 /// Replays the function through the builder: constant folding, rules, value numbering and dead code removal.
 void simplify(ir::Shader& shader);
 
-/// Turns loops that run once (blocks, and what unrolling leaves) into plain code and ifs, where that copies little.
+/// Turns loops that run once (blocks, and what unrolling leaves) into plain code and ifs, where that copies
+/// little.
 void unwrap_blocks(ir::Shader& shader);
 
 /// Unrolls loops with a known trip count, as far as that pays. Returns whether it unrolled any.
@@ -32,9 +33,12 @@ bool unroll_loops(ir::Shader& shader, const PipelineOptions& options);
 /// Replaces small ifs by selects, and joins the conditions of nested ones that only break.
 void flatten_branches(ir::Shader& shader, const PipelineOptions& options);
 
-/// Finds memory that never changes (buffers that nothing writes, arrays of constants) and drops stores that nothing
-/// reads.
+/// Finds memory that never changes (buffers that nothing writes, arrays of constants) and drops stores that
+/// nothing reads.
 void simplify_memory(ir::Shader& shader);
+
+/// Moves invariant work out of loops, and work that one arm alone needs into that arm.
+void move_code(ir::Shader& shader);
 
 /// Replaces each 64-bit phi by two 32-bit ones.
 void split_wide_phis(ir::Shader& shader);

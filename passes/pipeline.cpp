@@ -45,6 +45,7 @@ void optimize(ir::Shader& shader, const PipelineOptions& options) {
     run("flatten_branches");
   }
   run("remove_dead_code");
+  if (optimizes && options.for_hardware) run("move_code");
 }
 
 }  // namespace mezzo::passes

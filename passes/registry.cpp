@@ -25,7 +25,8 @@ bool adapt(ir::Shader& shader, const PipelineOptions& options) {
 
 void remove_dead_code(ir::Shader& shader) { ir::remove_dead_code(shader.entry()); }
 
-#define PASS(name, summary) {#name, summary, adapt<name>}
+#define PASS(name, summary) \
+  { #name, summary, adapt < name> }
 constexpr NamedPass passes[] = {
     PASS(inline_calls, "replace each call by its callee"),
     PASS(promote_variables, "turn variables into SSA values"),
@@ -35,6 +36,7 @@ constexpr NamedPass passes[] = {
     PASS(unroll_loops, "unroll loops with a known trip count"),
     PASS(simplify_memory, "find constant memory and drop dead stores"),
     PASS(flatten_branches, "replace small ifs by selects"),
+    PASS(move_code, "hoist invariants out of loops and sink values into ifs"),
     PASS(split_wide_phis, "split 64-bit phis into halves"),
     PASS(remove_dead_code, "drop what no effect needs"),
 };

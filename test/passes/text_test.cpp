@@ -1,5 +1,5 @@
-// Each file in data/ names passes in a `// run:` line, and holds a shader and, after `// expect:`, what they make of it.
-// Both must also compute the same. Set MEZZO_REGENERATE=1 to rewrite the second halves.
+// Each file in data/ names passes in a `// run:` line, and holds a shader and, after `// expect:`, what they
+// make of it. Both must also compute the same. Set MEZZO_REGENERATE=1 to rewrite the second halves.
 #include <catch2/catch.hpp>
 #include <fstream>
 #include <sstream>
@@ -28,6 +28,17 @@ void run_listed_passes(ir::Shader& shader, const std::string& text) {
   ir::remove_dead_code(shader.entry());
 }
 
+std::vector<uint32_t> observed(exec::Result result) {
+  std::vector<uint32_t> words(result.discarded.begin(), result.discarded.end());
+  std::ranges::sort(result.outputs, {}, &exec::Output::location);
+  for (const exec::Output& output : result.outputs)
+    for (size_t pixel = 0; pixel < output.values.size(); ++pixel)
+      if (!result.discarded[pixel])
+        words.insert(words.end(), output.values[pixel].begin(), output.values[pixel].end());
+  REQUIRE(!result.outputs.empty());
+  return words;
+}
+
 TEST_CASE("passes give the expected text and keep the results") {
   for (const std::string& path : test::files_under(test::source_path("test/passes/data"), {".ir"})) {
     INFO(path);
@@ -44,8 +55,8 @@ TEST_CASE("passes give the expected text and keep the results") {
       CHECK(actual == text);
 
     for (uint64_t seed = 0; seed < 8; ++seed) {
-      const exec::Job job = exec::seeded_job(exec::interface_of(before), {.seed = seed});
-      CHECK(exec::interpret(before, job) == exec::interpret(after, job));
+      const exec::Job job = exec::seeded_job(exec::Interface(before), {.seed = seed});
+      CHECK(observed(exec::interpret(before, job)) == observed(exec::interpret(after, job)));
     }
   }
 }
