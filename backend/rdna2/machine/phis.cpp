@@ -74,10 +74,9 @@ class PhiPreparer {
       if (!is_gathered(begin, gathered)) continue;
       Temp& temp = program_.temps[gathered.id];
       temp.reassigned = true;
-      const bool is_mask = temp.type.is_mask;
-      if (is_mask && begin.pseudo == Pseudo::begin_if && start_from_empty_arm(begin, slot)) continue;
-      out_.add(Pseudo::copy, {gathered},
-               {is_mask ? program_.mask_constant(false) : Value::undefined(gathered.halves)});
+      if (temp.type.is_mask && begin.pseudo == Pseudo::begin_if && start_from_empty_arm(begin, slot))
+        continue;
+      out_.add(Pseudo::copy, {gathered}, {Value{0, Kind::constant, 0, gathered.halves}});
     }
   }
 
