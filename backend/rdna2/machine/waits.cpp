@@ -154,7 +154,12 @@ class WaitInserter {
     WaitCounts later = counts;
     for (size_t ahead = 0; ahead < shared_wait_distance && index + ahead < code_.size(); ++ahead) {
       const Instruction& instruction = code_[index + ahead];
-      if (info(instruction.opcode).unit <= Unit::branch) break;
+      if (info(instruction.opcode).unit <= Unit::branch) {
+        // Past a branch, each path would need a wait of its own.
+        if (waits_for_vectors) counts.vector_loads = 0;
+        if (counts.lgkm != WaitCounts::max_lgkm) counts.lgkm = 0;
+        break;
+      }
       if (std::all_of(flights_.begin(), flights_.end(), [&](const InFlight& flight) {
             return is_covered(flight, counts) || (flight.queue == Queue::vector && !waits_for_vectors &&
                                                   ahead > early_vector_wait_distance);
