@@ -76,6 +76,13 @@ inline const glslang::TTypeLoc& selected_member(const glslang::TIntermBinary& ac
   return members_of(access.getLeft()->getType())[constant_index(*access.getRight())];
 }
 
+/// What an access chain starts from.
+inline const Node& root_of(const Node& access) {
+  const Node* node = &access;
+  while (is_access(operator_of(*node))) node = node->getAsBinaryNode()->getLeft();
+  return *node;
+}
+
 /// Identifies the variable that a symbol names. Unnamed parameters all have the id 0.
 inline uint64_t key_of(const glslang::TIntermSymbol& symbol) {
   return symbol.getId() != 0 ? uint64_t(symbol.getId()) : key_of(&symbol);
@@ -89,6 +96,10 @@ std::string_view function_name(const glslang::TIntermAggregate& definition_or_ca
 
 inline const glslang::TIntermSequence& parameters_of(const glslang::TIntermAggregate& definition) {
   return definition.getSequence()[0]->getAsAggregate()->getSequence();
+}
+
+inline const glslang::TIntermSymbol& parameter_of(const glslang::TIntermAggregate& definition, size_t i) {
+  return *parameters_of(definition)[i]->getAsSymbolNode();
 }
 
 /// The function definitions of a shader, by mangled name.

@@ -67,7 +67,8 @@ PrecisionReport report_precision(const ParsedShader& shader, const PrecisionTabl
   std::vector<uint32_t> renumbered(table.declarations.size());
   FlatMap<uint32_t> by_place;  // Each use of a const struct's member declares it anew.
   for (size_t i = 0; i < table.declarations.size(); ++i) {
-    const auto& [declared, verdict, writes, assigned] = table.declarations[i];
+    const Declared& declared = table.declarations[i].declared;
+    const Verdict& verdict = table.declarations[i].verdict;
     if (verdict.level == Level::none) continue;
     DeclarationName name{std::string(declared.name), locate(declared.loc)};
     uint32_t& known = by_place[std::hash<std::string>{}(name.name) ^ uint64_t(name.loc.line) << 16 ^ name.loc.column];

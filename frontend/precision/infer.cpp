@@ -244,6 +244,7 @@ class Inference {
   Verdict infer_assignment(const TIntermOperator& assignment) {
     const Operands operands(assignment);
     const std::optional<uint32_t> target = declarations_.of_access(operands[0]);
+    mark_modified(operands[0]);
     if (assignment.getOp() == EOpAssign && target) {
       // Taken before the target counts as used, so that `float x = 1e9` needs no second round.
       pass(operands[1], *target);
@@ -260,7 +261,7 @@ class Inference {
     const TIntermAggregate* callee = functions_.find(view(call.getName()));
     if (!callee) return infer_operation(call);
     for (size_t i = 0; i < arguments.size(); ++i) {
-      const TIntermSymbol& symbol = *parameters_of(*callee)[i]->getAsSymbolNode();
+      const TIntermSymbol& symbol = parameter_of(*callee, i);
       const uint32_t parameter = declarations_.of_symbol(symbol);
       ++declarations_[parameter].writes;  // Other calls may pass other values.
       if (symbol.getQualifier().isParamInput())
@@ -273,7 +274,13 @@ class Inference {
   }
 
   void write_through(const Node& argument, const Verdict& value) {
+    mark_modified(argument);
     if (const std::optional<uint32_t> target = declarations_.of_access(argument)) write(*target, value);
+  }
+
+  void mark_modified(const Node& target) {
+    if (const TIntermSymbol* variable = root_of(target).getAsSymbolNode())
+      declarations_[declarations_.of_symbol(*variable)].modified = true;
   }
 
   Verdict infer_struct(const TIntermOperator& constructor) {

@@ -98,6 +98,9 @@ class Printer {
       case EOpScope: return children(node, depth);
       case EOpParameters: return symbols(node, "parameter", depth);
       case EOpLinkerObjects: return symbols(node, "global", depth);
+      case EOpIndexDirect:
+        if (Operands(node)[0].isArray() || Operands(node)[0].isMatrix()) break;
+        [[fallthrough]];
       case EOpIndexDirectStruct:
       case EOpVectorSwizzle:
         expression(node, selector(*node.getAsBinaryNode()), depth);
@@ -112,6 +115,7 @@ class Printer {
   static std::string selector(const TIntermBinary& access) {
     std::string name = ".";
     if (access.getOp() == EOpIndexDirectStruct) return name += view(selected_member(access).type->getFieldName());
+    if (access.getOp() == EOpIndexDirect) return name += "xyzw"[constant_index(*access.getRight())];
     for (const TIntermNode* lane : access.getRight()->getAsAggregate()->getSequence())
       name += "xyzw"[constant_index(*lane)];
     return name;

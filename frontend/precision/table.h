@@ -32,7 +32,8 @@ inline const Verdict& higher(const Verdict& a, const Verdict& b) { return b.leve
 struct DeclarationState {
   Declared declared;
   Verdict verdict;
-  uint32_t writes = 0;
+  uint32_t writes = 0;             ///< The places that give it a value, calls included.
+  bool modified = false;           ///< For a variable: some statement writes it, or any part of it.
   const Node* assigned = nullptr;  ///< The value last assigned to the whole variable.
 };
 

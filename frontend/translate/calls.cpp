@@ -1,8 +1,11 @@
 // Functions and calls. GLSL passes by copying: in before the call, and out after it.
 //
 // A scalar or vector that only goes in is a value, and so is such a result. Everything else is a temporary of
-// the caller, passed as a deref; a result of that kind comes first. A function with an opaque parameter is
-// translated in place at each call, so that every resource is a variable that the back ends can see.
+// the caller, passed as a deref; a result of that kind comes first.
+//
+// Some calls are translated in place, with parameters that stand for the arguments themselves: those with an
+// opaque parameter, so that every resource is a variable that the back ends can see, and those that only read
+// a constant or uniform array, which would otherwise be copied to memory that can be indexed.
 #include "frontend/translate/translator.h"
 
 namespace mezzo::frontend {
@@ -18,12 +21,6 @@ bool is_leaf(const TType& type) { return is_value_type(type) && !type.isMatrix()
 
 bool goes_by_value(const TIntermSymbol& parameter) {
   return is_leaf(parameter.getType()) && !parameter.getQualifier().isParamOutput();
-}
-
-bool has_opaque_parameter(const TIntermAggregate& definition) {
-  const TIntermSequence& parameters = parameters_of(definition);
-  return std::any_of(parameters.begin(), parameters.end(),
-                     [](const TIntermNode* parameter) { return parameter->getAsTyped()->getType().containsOpaque(); });
 }
 
 }  // namespace
@@ -72,7 +69,7 @@ Place Translator::bind_parameters(const TIntermAggregate& definition) {
     received.push_back(receive(parameter.getType(), is_mediump(parameter), goes_by_value(parameter)));
   }
   for (size_t i = 0; i < parameters.size(); ++i) {
-    const Symbol& parameter = *parameters[i]->getAsSymbolNode();
+    const Symbol& parameter = parameter_of(definition, i);
     if (goes_by_value(parameter))
       b_.store(b_.deref_var(add_local(parameter)), received[i]);
     else
@@ -110,16 +107,50 @@ void Translator::flip_position() {
   }
 }
 
-/// What the callee works on: a copy of the argument's data, and its opaque parts as they are.
-Place Translator::pass(const Symbol& parameter, const Node& argument, const Place& source) {
+/// Whether `parameter` may stand for `argument` itself, because neither can change during the call.
+bool Translator::can_share(const Symbol& parameter, const Node& argument) const {
+  const auto is_unmodified = [&](const Symbol& symbol) {
+    return !symbol.getQualifier().isParamOutput() && !context_.precision.declaration_at(key_of(symbol))->modified;
+  };
+  if (!parameter.getType().containsArray() || !is_unmodified(parameter)) return false;
+  const Node& root = root_of(argument);
+  const Symbol* variable = root.getAsSymbolNode();
+  if (!variable || variable->isReference()) return root.getAsConstantUnion();
+  const TQualifier& qualifier = variable->getQualifier();
+  if (variable->getType().containsReference()) return false;
+  return qualifier.isUniform() || module_.sole_value(*variable) || (qualifier.isParamInput() && is_unmodified(*variable));
+}
+
+bool Translator::goes_in_place(const TIntermAggregate& definition, const Operands& arguments) const {
+  // Past these, copying is the lesser cost.
+  const bool may_share = inlined_depth_ < 8 && module_.inlined_calls < 1024;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const Symbol& parameter = parameter_of(definition, i);
+    if (parameter.getType().containsOpaque() || (may_share && can_share(parameter, arguments[i]))) return true;
+  }
+  return false;
+}
+
+Translator::Argument Translator::pass(const Symbol& parameter, const Node& expression, bool in_place) {
   const TType& type = parameter.getType();
-  if (type.isOpaque() || (!source.deref && source.descriptor)) return source;
-  locate_at(argument);
+  const TQualifier& qualifier = parameter.getQualifier();
+  if (goes_by_value(parameter) && !in_place)
+    return {.value = value_in_width(expression, context_.narrows() && is_mediump(parameter)).vector()};
+
+  const bool is_plain_value = is_value_type(type) && !qualifier.isParamOutput();
+  const Rvalue given = is_plain_value ? value(expression) : Rvalue();
+  const Place source = is_plain_value ? Place{} : place(expression);
+  const bool is_all_opaque = type.isOpaque() || (source.descriptor && !source.deref);
+  if (is_all_opaque || (in_place && can_share(parameter, expression))) return {.passed = source};
+  locate_at(expression);
   Place copied = temporary(type, is_mediump(parameter));
-  context_.shader.variables.back().qualifiers.precise = parameter.getQualifier().noContraction;
+  context_.shader.variables.back().qualifiers.precise = qualifier.noContraction;
   copied.descriptor = source.descriptor;
-  if (parameter.getQualifier().isParamInput()) transfer(copied, source, type);
-  return copied;
+  if (is_plain_value)
+    store(copied, given);
+  else if (qualifier.isParamInput())
+    transfer(copied, source, type);
+  return {.passed = copied, .copy_out_to = qualifier.isParamOutput() ? source : Place{}};
 }
 
 void Translator::transfer(const Place& target, const Place& source, const TType& type) {
@@ -133,45 +164,38 @@ void Translator::transfer(const Place& target, const Place& source, const TType&
 Place Translator::call(const TIntermAggregate& call, Rvalue& returned) {
   const TIntermAggregate* definition = module_.functions.find(view(call.getName()));
   if (!definition) unsupported(locate(call.getLoc()), "'" + std::string(function_name(call)) + "'");
-  const bool in_place = has_opaque_parameter(*definition);
-  const Operands arguments(call);
-  const auto parameter = [&](size_t i) -> const Symbol& { return *parameters_of(*definition)[i]->getAsSymbolNode(); };
-
-  SmallVector<Place, 4> sources, passed;
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    const bool is_value = goes_by_value(parameter(i)) && !in_place;
-    sources.push_back(is_value ? Place{} : place(arguments[i]));
-    const bool is_narrow = context_.narrows() && is_mediump(parameter(i));
-    passed.push_back(is_value ? Place{value_in_width(arguments[i], is_narrow).vector()} : pass(parameter(i), arguments[i], sources[i]));
-  }
+  const Operands expressions(call);
+  const bool in_place = goes_in_place(*definition, expressions);
+  SmallVector<Argument, 4> arguments;
+  for (size_t i = 0; i < expressions.size(); ++i) arguments.push_back(pass(parameter_of(*definition, i), expressions[i], in_place));
 
   locate_at(call);
   const bool returns_value = is_leaf(call.getType()) && !in_place;
   const Place result = returns_value ? Place{} : result_place(*definition);
   if (in_place) {
-    inline_call(*definition, passed, result);
+    inline_call(*definition, arguments, result);
   } else {
     ir::RefList operands;
     if (result.deref) operands.push_back(result.deref);
-    for (const Place& argument : passed) operands.push_back(argument.deref);
+    for (const Argument& argument : arguments) operands.push_back(argument.value ? argument.value : argument.passed.deref);
     const ir::ValueType type = returns_value ? column_type(call.getType(), context_.narrows() && returns_mediump(*definition)) : ir::ValueType();
     returned = b_.op(Op::call, type, operands, module_.function_number(*definition));
   }
 
   locate_at(call);
   for (size_t i = 0; i < arguments.size(); ++i)
-    if (parameter(i).getQualifier().isParamOutput() && passed[i].deref != sources[i].deref)
-      transfer(sources[i], passed[i], parameter(i).getType());
+    if (arguments[i].copy_out_to.deref)
+      transfer(arguments[i].copy_out_to, arguments[i].passed, parameter_of(*definition, i).getType());
   return result;
 }
 
-void Translator::inline_call(const TIntermAggregate& definition, std::span<const Place> arguments, const Place& result) {
+void Translator::inline_call(const TIntermAggregate& definition, std::span<const Argument> arguments, const Place& result) {
   constexpr uint32_t most_calls = 1 << 18;
   constexpr unsigned deepest = 64;
   if (++module_.inlined_calls > most_calls || ++inlined_depth_ > deepest)
     throw CompileError(b_.loc, "too many nested calls of functions with opaque parameters");
   for (size_t i = 0; i < arguments.size(); ++i)
-    locals_[key_of(*parameters_of(definition)[i]->getAsSymbolNode())] = {.bound = arguments[i]};
+    locals_[key_of(parameter_of(definition, i))] = {.bound = arguments[i].passed};
   body(definition, result);
   --inlined_depth_;
 }

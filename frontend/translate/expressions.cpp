@@ -44,9 +44,9 @@ bool Translator::is_lowered(const Node& node) const {
   return context_.marks() && context_.precision.lowered(node) && !node.getQualifier().isSpecConstant();
 }
 
-Ref Translator::specialized_integer(const Node& expression, bool defaults) {
+Ref Translator::specialized_scalar(const Node& expression, bool defaults) {
   use_defaults_ = defaults;
-  return index(expression);
+  return full(expression);
 }
 
 void Translator::evaluate(const Node& node) {

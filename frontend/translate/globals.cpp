@@ -77,10 +77,10 @@ void Globals::declare(const TIntermSymbol& symbol) {
   if (qualifier.storage == EvqSpirvStorageClass)
     unsupported(source_of(symbol).loc, E_GL_EXT_spirv_intrinsics);
   if (qualifier.isHitObjectAttrNV()) unsupported(source_of(symbol).loc, E_GL_NV_shader_invocation_reorder);
-  // glslang lists gl_VertexID and gl_InstanceID for every vertex shader.
-  if (!global_mode(symbol.getType()) || (!symbol.getLoc().line && !qualifier.hasXfbOffset() &&
-                                         view(symbol.getName()).starts_with("gl_") && !symbol.isStruct()))
-    return;
+  if (qualifier.storage == EvqConst) return;
+  if (!global_mode(symbol.getType())) unsupported(source_of(symbol).loc, "this storage qualifier");
+  // glslang lists gl_VertexID and gl_InstanceID for every vertex shader, so built-ins wait for a use.
+  if (view(symbol.getName()).starts_with("gl_") && !symbol.isStruct() && !qualifier.hasXfbOffset()) return;
   if (!gathers_loose_uniforms(symbol.getType())) {
     find(symbol);
     return;

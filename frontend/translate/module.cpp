@@ -44,7 +44,12 @@ InterfacePlan Module::translate() {
   const TIntermAggregate& entry_point = *functions.find(context.tree.getEntryPointMangledName());
   shader.modes = convert_execution_modes(context, locate(entry_point.getLoc()));
   declare_workgroup_size();
-  declare_globals();
+  try {
+    declare_globals();
+  } catch (CompileError& error) {
+    if (!error.loc.known()) error.loc = locate(entry_point.getLoc());  // A redeclared built-in block has no place.
+    throw;
+  }
   function_number(entry_point);
   for (uint32_t number = 0; number < definitions_.size(); ++number) {
     const TIntermAggregate& definition = *definitions_[number];
@@ -111,31 +116,29 @@ const TIntermConstantUnion* Module::sole_value(const TIntermSymbol& symbol) cons
 uint32_t Module::spec_constant(const TIntermSymbol& symbol) {
   if (const uint32_t* known = spec_constants_.find(key_of(symbol))) return *known;
   ir::Shader& shader = context.shader;
-  if (symbol.getConstArray().empty()) {
-    const DeclarationState* state = context.precision.declaration_at(key_of(symbol));
-    unsupported(locate(state ? state->declared.loc : symbol.getLoc()),
-                "a constant_id whose default is itself specialized");
-  }
   int next = 0;
+  const ir::Ref by_default = symbol.getConstSubtree() ? specialized(*symbol.getConstSubtree(), true)
+                                                      : take_constant(shader, symbol.getConstArray(), next, scalar_of(symbol.getBasicType()));
+  if (!by_default.is_constant()) throw CompileError(locate(symbol.getConstSubtree()->getLoc()), "the default of a specialization constant is not constant");
   shader.spec_constants.push_back({
       .name = shader.names.add(view(symbol.getName())),
       .id = symbol.getQualifier().layoutSpecConstantId,
-      .default_value = take_constant(shader, symbol.getConstArray(), next, scalar_of(symbol.getBasicType())),
+      .default_value = by_default,
       .is_signed = is_signed(symbol.getBasicType()),
   });
   return spec_constants_[key_of(symbol)] = uint32_t(shader.spec_constants.size() - 1);
 }
 
-/// glslang knows the default of a bare specialization constant only, and takes any expression for 1.
-ir::Ref Module::specialized_length(const Node& length) {
+ir::Ref Module::specialized(const Node& expression, bool defaults) {
   if (!spec_builder_) spec_builder_.emplace(context.shader, context.shader.spec_code);
-  const ir::Ref expression = Translator(*this, *spec_builder_, ir::unset).specialized_integer(length, false);
-  const ir::Ref by_default = Translator(*this, *spec_builder_, ir::unset).specialized_integer(length, true);
-  const int64_t count = by_default.is_constant() ? spec_builder_->value_of(by_default).as_signed() : 1;
-  default_lengths_[expression.packed()] = uint32_t(std::max<int64_t>(count, 1));
-  return expression;
+  return Translator(*this, *spec_builder_, ir::unset).specialized_scalar(expression, defaults);
 }
 
-uint32_t Module::default_length(ir::Ref length) const { return *default_lengths_.find(length.packed()); }
+/// glslang knows the default of a bare specialization constant only, and takes any expression for 1.
+SpecializedLength Module::specialized_length(const Node& length) {
+  const ir::Ref expression = specialized(length, false), by_default = specialized(length, true);
+  const int64_t count = by_default.is_constant() ? spec_builder_->value_of(by_default).as_signed() : 1;
+  return {expression.is_value() ? expression : ir::Ref(), uint32_t(std::max<int64_t>(count, 1))};
+}
 
 }  // namespace mezzo::frontend

@@ -7,6 +7,11 @@
 
 namespace mezzo::frontend {
 
+struct SpecializedLength {
+  ir::Ref expression;  ///< A value of Shader::spec_code; absent if the length turns out constant.
+  uint32_t by_default;
+};
+
 class Module {
  public:
   explicit Module(const Context& context);
@@ -21,9 +26,7 @@ class Module {
                        std::string_view name = "");
   /// The index in Shader::spec_constants of a symbol with a `constant_id`.
   uint32_t spec_constant(const glslang::TIntermSymbol& symbol);
-  /// An array length as a value of Shader::spec_code, and what it is without specialization.
-  ir::Ref specialized_length(const Node& length);
-  uint32_t default_length(ir::Ref length) const;
+  SpecializedLength specialized_length(const Node& length);
   /// The constant that is the only value ever given to an array variable, or null.
   const glslang::TIntermConstantUnion* sole_value(const glslang::TIntermSymbol& symbol) const;
 
@@ -36,6 +39,7 @@ class Module {
   uint32_t inlined_calls = 0;
 
  private:
+  ir::Ref specialized(const Node& expression, bool defaults);
   void declare_globals();
   void declare_workgroup_size();
 
@@ -43,7 +47,6 @@ class Module {
   FlatMap<uint32_t> function_numbers_;
   FlatMap<ir::VariableId> tables_;
   FlatMap<uint32_t> spec_constants_;
-  FlatMap<uint32_t> default_lengths_;
   std::optional<ir::Builder> spec_builder_;
 };
 

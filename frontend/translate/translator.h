@@ -37,8 +37,8 @@ class Translator {
       : module_(module), context_(module.context), b_(builder), owner_(owner), flow_(builder, owner) {}
 
   void function(const glslang::TIntermAggregate& definition);
-  /// An integer expression of specialization constants, or with `defaults` of their default values.
-  ir::Ref specialized_integer(const Node& expression, bool defaults);
+  /// A scalar expression of specialization constants, or with `defaults` of their default values.
+  ir::Ref specialized_scalar(const Node& expression, bool defaults);
 
  private:
   using Operator = glslang::TIntermOperator;
@@ -60,6 +60,13 @@ class Translator {
   struct Local {
     ir::VariableId variable = ir::unset;
     Place bound;
+  };
+
+  /// What a callee gets: a value or a place.
+  struct Argument {
+    ir::Ref value;
+    Place passed;
+    Place copy_out_to;
   };
 
   /// The operands of a texture or image instruction, by TextureSlot.
@@ -132,8 +139,10 @@ class Translator {
   void enter_shader();
   void flip_position();
   Place call(const glslang::TIntermAggregate& call, Rvalue& returned);
-  void inline_call(const glslang::TIntermAggregate& definition, std::span<const Place> arguments, const Place& result);
-  Place pass(const Symbol& parameter, const Node& argument, const Place& source);
+  void inline_call(const glslang::TIntermAggregate& definition, std::span<const Argument> arguments, const Place& result);
+  bool can_share(const Symbol& parameter, const Node& argument) const;
+  bool goes_in_place(const glslang::TIntermAggregate& definition, const Operands& arguments) const;
+  Argument pass(const Symbol& parameter, const Node& expression, bool in_place);
   void transfer(const Place& target, const Place& source, const glslang::TType& type);
   bool returns_mediump(const glslang::TIntermAggregate& definition) const;
   bool is_mediump(const Symbol& variable) const;

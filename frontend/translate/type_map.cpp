@@ -77,16 +77,10 @@ LaidOut TypeMap::convert(const TType& type, Layout layout, bool mediump, SourceL
 
 ir::TypeId TypeMap::array(ir::TypeId element, const TType& type, int dimension, uint32_t stride) {
   const Node* length = type.getArraySizes()->getDimNode(dimension);
-  const ir::Ref expression = length ? module_.specialized_length(*length) : ir::Ref();
-  const bool is_known = expression.is_constant();
-  const ir::TypeId id = types_.add({
-      .kind = TypeKind::array,
-      .element = element,
-      .length = length ? module_.default_length(expression) : uint32_t(type.getArraySizes()->getDimSize(dimension)),
-      .stride = stride,
-      .length_expression = is_known ? ir::Ref() : expression,
-  });
-  if (length && !is_known) lengths_[id] = length;
+  const auto [expression, count] = length ? module_.specialized_length(*length)
+                                          : SpecializedLength{{}, uint32_t(type.getArraySizes()->getDimSize(dimension))};
+  const ir::TypeId id = types_.add({.kind = TypeKind::array, .element = element, .length = count, .stride = stride, .length_expression = expression});
+  if (expression) lengths_[id] = length;
   return id;
 }
 
@@ -197,6 +191,7 @@ ir::TypeId TypeMap::resource(const TType& type, SourceLoc loc) {
   const TSampler& sampler = type.getSampler();
   if (sampler.isPureSampler()) return types_.add({.kind = TypeKind::sampler});
   if (sampler.type == EbtFloat16) unsupported(loc, E_GL_AMD_gpu_shader_half_float_fetch);
+  if (sampler.dim > EsdSubpass) unsupported(loc, "the type '" + type_name(type) + "'");
   if (sampler.isYuv()) unsupported(loc, E_GL_EXT_YUV_target);
   // Vulkan has no rectangle textures; their coordinates are scaled where they are used.
   const bool as_2d = sampler.isRect() && context_.targets_vulkan();
