@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "cli/commands.h"
+#include "cli/compile/link.h"
 #include "cli/compile/plan.h"
 #include "cli/driver/parallel.h"
 #include "cli/io/depfile.h"
@@ -91,9 +92,10 @@ class OrderedReport {
 }  // namespace
 
 int compile_command(Arguments arguments, bool as_glslc) {
-  const std::optional<Request> request = parse_request(arguments, as_glslc);
+  std::optional<Request> request = parse_request(arguments, as_glslc);
   if (!request) return success;
   const Plan plan = make_plan(*request);
+  if (request->link && !link_stages(*request)) return input_fault;
   if (plan.folder) create_folders(*plan.folder);
 
   OrderedReport report(plan.jobs.size());

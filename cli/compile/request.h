@@ -20,6 +20,7 @@ struct Request {
   const EmitKind* kind = nullptr;  ///< Null unless an option names it.
   unsigned threads = 0;            ///< 0 for one on each core.
 
+  bool link = false;  ///< The inputs are the stages of one program.
   bool as_glslc = false;
   bool has_c_flag = false;  ///< `-c` or `-S`: SPIR-V, and a file for each input in the current folder.
   bool has_word_format = false;

@@ -91,7 +91,7 @@ TEST_CASE("missing numbers go in the order of declaration, around the declared o
 
 TEST_CASE("stages whose varyings could disagree are told to link, and then agree") {
   const std::string vertex = R"(uniform sampler2D height; uniform float scale; attribute vec2 p; varying vec2 a; varying mat2 m; varying vec2 z;
-    void main() { a = z = p; m = mat2(scale); gl_Position = texture2DLod(height, p, 0.0); })";
+    void main() { a = z = p; m = mat2(scale); gl_Position = texture2D(height, p); })";
   const std::string fragment = R"(uniform sampler2D albedo, height; uniform float gain; varying vec2 z; varying vec2 a;
     void main() { gl_FragColor = texture2D(albedo, z) * texture2D(height, a) * gain; })";
   CHECK(suggests_linking({"a.frag", fragment}));

@@ -119,10 +119,11 @@ TEST_CASE("declarations can be read as mediump") {
   CHECK(as_written.narrow_arithmetic() == 0);
   frontend::Options options;
   for (const auto& declaration : as_written.report.declarations) {
-    if (!declaration.declared_highp || declaration.name.name == "o" || declaration.name.name == "h") continue;
-    CHECK_FALSE(product({"a.frag", source, options}).lowered);
-    if (declaration.name.name != "KI") options.as_mediump.push_back(declaration.name);
-    if (options.as_mediump.size() == 5) break;
+    const std::string& name = declaration.name.name;
+    if (name != "t" && name != "f" && name != "p" && name != "K" && name != "u") continue;
+    CHECK(declaration.declared_highp);
+    CHECK(Translated("a.frag", source, options).narrow_arithmetic() < 4);
+    options.as_mediump.push_back(declaration.name);
   }
   CHECK(Translated("a.frag", source, options).narrow_arithmetic() == 4);
 }

@@ -196,7 +196,7 @@ TEST_CASE("constants hold only the bits of their type") {
 
 TEST_CASE("specialization constants stay symbolic, with the right defaults") {
   const std::string globals = "layout(constant_id = 4) const highp int N = 3; const highp int M = N * 2 + 1; shared int list[M];";
-  check(globals, "list[M - 1] = 5; result = list.length() * 10 + list[6];", 75);
+  check(globals, "list[M - 1] = 5; result = list.length() * 10 + list[5 + one];", 75);
   const Translated translated("a.comp", compute(globals, "result = M;"));
   const ir::Type& list = translated.shader.types[translated.variable("list").type];
   CHECK(list.length == 7);
