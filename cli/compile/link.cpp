@@ -1,6 +1,7 @@
 #include "cli/compile/link.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "cli/io/output.h"
 #include "frontend/translate/translate.h"
@@ -17,7 +18,8 @@ bool link_stages(Request& request) {
     settings.no_warnings = true;  // The compile proper gives them.
     Compilation compilation = Compilation::from_file(input.path, settings);
     const bool compiles = compilation.run([&] {
-      const frontend::InterfacePlan items = frontend::declared_interface(*compilation.parse(), settings.source);
+      const frontend::InterfacePlan items =
+          frontend::declared_interface(*compilation.parse(), settings.source);
       program.insert(program.end(), items.begin(), items.end());
     });
     if (!compiles) {
@@ -26,10 +28,12 @@ bool link_stages(Request& request) {
     }
     const Stage stage = compilation.language.stage;
     if (std::exchange(seen[size_t(stage)], true))
-      throw UsageError("--link takes one input for each stage, and has two ." + std::string(stage_extension(stage)) + " shaders");
+      throw UsageError("--link takes one input for each stage, and has two ." +
+                       std::string(stage_extension(stage)) + " shaders");
   }
   // The order of the inputs changes nothing.
-  std::stable_sort(program.begin(), program.end(), [](const auto& a, const auto& b) { return a.stage < b.stage; });
+  std::stable_sort(program.begin(), program.end(),
+                   [](const auto& a, const auto& b) { return a.stage < b.stage; });
   frontend::assign_numbers(program);
   request.settings.source.program = std::move(program);
   return true;
