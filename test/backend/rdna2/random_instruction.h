@@ -35,7 +35,7 @@ class RandomInstructions {
 
   Operand scalar(unsigned dwords) {
     using namespace rdna2::operand_code;
-    const unsigned special[] = {vcc, vcc, vcc, exec, m0, vcc + 1};
+    const unsigned special[] = {vcc, vcc, vcc, rdna2::operand_code::exec, m0, vcc + 1};
     if (dwords <= 2 && one_in(3)) return Operand::from_code(special[below(6)], dwords);
     const unsigned alignment = std::min(dwords, 4u);
     return Operand::sgpr((one_in(2) ? below(2) : below(88 / alignment)) * alignment, dwords);

@@ -1,0 +1,1 @@
+mezzo_add_test(sim mezzo_rdna2 mezzo_judges)
