@@ -20,6 +20,7 @@ else()
   foreach(symbol IN LISTS hooked_symbols)
     target_link_options(mezzo_frontend INTERFACE "LINKER:--wrap=${symbol},--undefined=__wrap_${symbol}")
   endforeach()
+  target_link_options(mezzo_frontend INTERFACE "LINKER:--wrap=snprintf,--undefined=__wrap_snprintf")
 endif()
 
 # glslang's built-in declarations are parsed once, here, and stored in the program as a table.

@@ -70,6 +70,16 @@ void Context::reservedPpErrorCheck(const TSourceLoc& loc, const char* name, cons
   if (loc.string >= 0) TParseContext::reservedPpErrorCheck(loc, name, directive);
 }
 
+/// glslang drops a loose uniform whose name is taken, and crashes on its field name if the types differ.
+void Context::growGlobalUniformBlock(const TSourceLoc& loc, TType& type, const TString& name,
+                                     TTypeList* members) {
+  if (symbolTable.find(name)) {
+    error(loc, "redefinition", name.c_str(), "");
+    type.setFieldName(name);
+  }
+  TParseContext::growGlobalUniformBlock(loc, type, name, members);
+}
+
 /// glslang has already renamed and renumbered its scanner, and has read the end of the directive's line.
 void Context::notifyLineDirective(int line, int number, bool has_source, int source, const char* name) {
   if (name && labelled_file(name)) return;  // One of those that glslang puts around an included file.

@@ -30,6 +30,8 @@ class Context final : public glslang::TParseContext {
   void handlePragma(const glslang::TSourceLoc& loc, const glslang::TVector<glslang::TString>& words) override;
   void handle_stage_pragma(const glslang::TSourceLoc& loc, const glslang::TVector<glslang::TString>& words);
   void reservedPpErrorCheck(const glslang::TSourceLoc& loc, const char* name, const char* directive) override;
+  void growGlobalUniformBlock(const glslang::TSourceLoc& loc, glslang::TType& type,
+                              const glslang::TString& name, glslang::TTypeList* members) override;
   void notifyLineDirective(int line, int number, bool has_source, int source, const char* name) override;
   void ppRequireExtensions(const glslang::TSourceLoc& loc, int count, const char* const extensions[],
                            const char* feature) override;

@@ -23,6 +23,8 @@ class Relay final : TShader::ForbidIncluder, public TPpContext {
     pushInput(new Input(this));
   }
 
+  bool saw_precise() const { return saw_precise_; }
+
  private:
   struct Input final : tInput {
     using tInput::tInput;
@@ -36,14 +38,26 @@ class Relay final : TShader::ForbidIncluder, public TPpContext {
     // Inside an `#if`, a string is not checked again for the extension that allows it.
     ifdepth = kind == PpAtomConstString;
     if (kind == EndOfInput) return kind;
-    if (kind == PpAtomIdentifier) reading_.table.declare(token.name);
+    // glslang crashes on a member or an instance that is named like a built-in block.
+    if (std::exchange(after_block_name_, false) && kind != '{')
+      reading_.messages.fail(locate(reading_.context.last_token),
+                             "a built-in block's name can only start a block");
+    if (kind == PpAtomIdentifier) see_name(token.name);
     nesting_.see(kind, token);
     reading_.context.last_token = token.loc;
-    return kind;
+    return reading_.messages.stopped() ? EndOfInput : kind;
+  }
+
+  void see_name(std::string_view name) {
+    reading_.table.declare(name);
+    saw_precise_ |= name == "precise";
+    after_block_name_ = name.starts_with("gl_Per") || name.starts_with("gl_MeshPer");
   }
 
   Reading& reading_;
   NestingCheck nesting_;
+  bool saw_precise_ = false;
+  bool after_block_name_ = false;
 };
 
 void parse_and_link(Reading& reading) {
@@ -60,7 +74,11 @@ void parse_and_link(Reading& reading) {
   if (reading.messages.has_errors()) return;
 
   auto& tree = static_cast<LinkableTree&>(*reading.shader.tree);
-  tree.postProcess(tree.getTreeRoot(), tree.getStage());
+  // Besides naming the root, postProcess serves only these two, and takes a tenth of the parse.
+  if (relay.saw_precise() || reading.options.combine_image_samplers)
+    tree.postProcess(tree.getTreeRoot(), tree.getStage());
+  else if (TIntermAggregate& root = *tree.getTreeRoot()->getAsAggregate(); root.getOp() == EOpNull)
+    root.setOperator(EOpSequence);
   tree.link(reading.messages);
 }
 

@@ -81,6 +81,7 @@ Reading::Reading(ParsedShader& result, SourceMap& sources, const Options& option
     : shader(result),
       messages(messages),
       sources(sources),
+      options(options),
       version_is_misplaced(rules.version_is_misplaced),
       resources_(changed_resources(options)),
       includes_(sources, options),

@@ -19,6 +19,7 @@ class Reading {
   ParsedShader& shader;
   Messages& messages;
   SourceMap& sources;
+  const Options& options;
   const bool version_is_misplaced;
 
  private:

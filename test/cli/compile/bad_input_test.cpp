@@ -1,0 +1,191 @@
+// Bad input gets a located message and status 1, quickly and within bounded memory.
+#include <fmt/core.h>
+
+#include <catch2/catch.hpp>
+#include <functional>
+
+#include "test/cli/compile/workspace.h"
+
+namespace mezzo::test {
+namespace {
+
+std::string repeated(size_t count, const std::function<std::string(size_t)>& part) {
+  std::string text;
+  for (size_t i = 0; i < count; ++i) text += part(i);
+  return text;
+}
+
+std::string repeated(size_t count, std::string_view part) {
+  return repeated(count, [&](size_t) { return std::string(part); });
+}
+
+std::string shader(std::string_view globals, std::string_view body) {
+  return fmt::format(
+      "#version 450\nlayout(location = 0) in float x;\nlayout(location = 0) out float o;\n{}\nvoid main() "
+      "{{\n{}\n}}\n",
+      globals, body);
+}
+
+/// Compiles under caps on processor time and, unless a sanitizer needs the address space, on memory.
+ProcessResult compile_capped(std::string_view source, const std::string& options = "") {
+  const Workspace folder;
+  folder.write("a.frag", source);
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  const std::string caps = "ulimit -t 120";
+#else
+  const std::string caps = "ulimit -t 20 -v 1500000";
+#endif
+  return folder.shell(caps + "; exec \"$0\" --emit=ir a.frag " + options);
+}
+
+void check_refused(std::string_view source, std::string_view message) {
+  const ProcessResult result = compile_capped(source);
+  INFO(result.err.substr(0, 500));
+  CHECK(result.status == 1);
+  CHECK(result.err.starts_with("a.frag:"));
+  CHECK(contains(result.err, message));
+  CHECK(result.err.size() < 10'000);
+}
+
+void check_accepted(std::string_view source) {
+  const ProcessResult result = compile_capped(source);
+  INFO(result.err.substr(0, 500));
+  CHECK(result.status == 0);
+}
+
+std::string doubling_macros(std::string_view first) {
+  return fmt::format("#define M0 {}\n", first) +
+         repeated(40, [](size_t i) { return fmt::format("#define M{} M{} M{}\n", i + 1, i, i); });
+}
+
+TEST_CASE("runaway macros name the limit") {
+  check_refused(shader(doubling_macros("o += x;"), "M40"), "macro expansion passes the limit");
+  check_refused(shader(doubling_macros(""), "M40"), "macro expansion passes the limit");
+  check_refused(shader(doubling_macros("+ 1") + "#if 1 M40\n#endif", ""), "macro expansion passes the limit");
+  check_refused(shader("#define TWICE(a) a a", repeated(40, "TWICE(") + ";" + repeated(40, ")")),
+                "macro expansion passes the limit");
+  check_refused(shader("#define F0(a) a\n" +
+                           repeated(50'000,
+                                    [](size_t i) {
+                                      return fmt::format("#define F{}(a) F0(G{}(a))\n#define G{}(a) F{}(a)\n",
+                                                         i + 1, i, i, i);
+                                    }),
+                       "o = F50000(x);"),
+                "macro expansion passes the limit");
+  check_refused(shader("#if " + repeated(200'000, "(") + "\n#endif", ""),
+                "directive is longer than the limit");
+  check_refused(shader("#if " + repeated(130'000, "(") + "\n#endif", ""), "bad expression");
+}
+
+TEST_CASE("deep expressions and statements name the limit") {
+  check_refused(shader("", "o = x" + repeated(300'000, " + x") + ";"), "nesting limit");
+  check_refused(shader("", "o = (x" + repeated(300'000, ", x") + ");"), "nesting limit");
+  check_refused(shader("", "o = x" + repeated(300'000, ".x") + ";"), "nesting limit");
+  check_refused(
+      shader("", "o = " + repeated(100, "(") + "x" + repeated(100, repeated(1000, " + x") + ")") + ";"),
+      "nesting limit");
+  check_refused(shader("", "o = " + repeated(100'000, "(") + "x" + repeated(100'000, ")") + ";"),
+                "nested past the limit");
+  check_refused(shader("", repeated(100'000, "{") + repeated(100'000, "}")), "nested past the limit");
+  check_refused(shader("", repeated(100'000, "if (x > o) o = x; else ") + ";"), "nested past the limit");
+}
+
+TEST_CASE("source just within the limits compiles") {
+  check_accepted(shader("", "o = x" + repeated(16'000, " + x") + ";"));
+  check_accepted(shader("", repeated(1000, "if (x > o) { o -= x; ") + repeated(1000, "}")));
+  check_accepted(
+      shader("const float table[] = float[](0.5" + repeated(40'000, ", -1.5") + ");", "o = table[int(x)];"));
+}
+
+TEST_CASE("huge types name the limit") {
+  check_refused(
+      shader(
+          "struct S0 { float a; };\n" +
+              repeated(40, [](size_t i) { return fmt::format("struct S{} {{ S{} a, b; }};\n", i + 1, i); }),
+          "S40 s;"),
+      "passes the limit");
+}
+
+TEST_CASE("files that are not shaders get a clear message") {
+  check_refused("", "the file is empty");
+  check_refused(std::string("\x03\x02\x23\x07\0\0\1\0", 8), "binary");
+  check_refused(std::string("\xff\xfe#\0v\0", 6), "UTF-16");
+  check_refused("#version 450\nvoid main() { if (", "syntax error");
+  check_refused("#version 450\n/* cut off", "comment");
+  check_refused("#version 450\n", "no main function");
+  check_refused("#version 451\n", "not a version of GLSL");
+  check_refused("#version 450\n#include \"a.frag\"\n", "must occur first");
+  check_refused("#version 450\n#include \"/dev/zero\"\n", "cannot find");
+
+  const Workspace folder;
+  folder.write("folder.frag/a", "");
+  folder.write("huge.frag", std::string(17 << 20, ' '));
+  for (const auto& [input, message] : {std::pair{"folder.frag", "it is a folder"},
+                                       {"absent.frag", "No such file"},
+                                       {"huge.frag", "limit of 16 MiB"},
+                                       {"/dev/zero", "limit of 16 MiB"}}) {
+    const ProcessResult result = folder.mezzo({"--emit=ir", input});
+    CHECK(result.status == 1);
+    CHECK(contains(result.err, message));
+  }
+}
+
+TEST_CASE("source on which stock glslang crashes gets an error") {
+  check_refused(shader("uniform float u;\nuniform vec2 u;", ""), "'u': redefinition");
+  check_refused(shader("in gl_PerFragment { vec4 gl_PerFragment; };", ""), "can only start a block");
+  check_accepted(shader("#pragma STDGL", ""));
+}
+
+TEST_CASE("an error shows its place, its line and the include chain") {
+  const Workspace folder;
+  folder.write("a.frag", shader("#include \"lib/outer.glsl\"", "o = second;"));
+  folder.write("lib/outer.glsl", "\n#include \"inner.glsl\"");
+  folder.write("lib/inner.glsl", "float f() {\n\treturn /* é */ first + 1.0;\n}\n");
+  const ProcessResult result = folder.mezzo({"--emit=ir", "a.frag"});
+  CHECK(result.status == 1);
+  CHECK(result.err ==
+        "In file included from a.frag:4:\n"
+        "In file included from lib/outer.glsl:2:\n"
+        "lib/inner.glsl:2:18: error: 'first': undeclared identifier\n"
+        "\treturn /* é */ first + 1.0;\n"
+        "\t               ^\n"
+        "a.frag:6:5: error: 'second': undeclared identifier\n"
+        "o = second;\n"
+        "    ^\n");
+}
+
+TEST_CASE("a syntax error points at the token at fault") {
+  CHECK(compile_capped(shader("", "float y = 1.0 other;"))
+            .err.starts_with("a.frag:6:15: error: syntax error, unexpected name, expecting ',' or ';'\n"));
+}
+
+TEST_CASE("#line renumbers messages, which still show the true line") {
+  CHECK(compile_capped(shader("#line 100 \"made.glsl\"", "o = y;"))
+            .err.starts_with("made.glsl:101:5: error: 'y': undeclared identifier\no = y;\n"));
+  CHECK(compile_capped("#version 100\n#line 7\n#line 20\nint a = y;\n")
+            .err.starts_with("a.frag:21:9: error: 'y': undeclared identifier\nint a = y;\n"));
+}
+
+TEST_CASE("faults in calls are located") {
+  check_refused(shader("void f();\nvoid g() { f(); }\nvoid f() { g(); }", "f();"),
+                "a.frag:5:8: error: recursion is not allowed: f -> g -> f");
+  check_refused(shader("void f();", "f();"), "'main' calls 'f', which has no definition");
+}
+
+TEST_CASE("errors stop after twenty") {
+  check_refused(shader("", repeated(1000, [](size_t i) { return fmt::format("o = y{};\n", i); })),
+                "stopping after 20 errors");
+}
+
+TEST_CASE("warnings can be hidden, named or made errors") {
+  const std::string source = shader("#extension GL_made_up : enable", "o = x;");
+  CHECK(contains(compile_capped(source).err,
+                 "warning: '#extension': extension not supported: GL_made_up [-Wlanguage]"));
+  CHECK(compile_capped(source).status == 0);
+  CHECK(compile_capped(source, "-w").err.empty());
+  CHECK(compile_capped(source, "-Wno-language -Werror").status == 0);
+  CHECK(compile_capped(source, "-Werror").status == 1);
+}
+
+}  // namespace
+}  // namespace mezzo::test
