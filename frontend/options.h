@@ -59,6 +59,8 @@ struct Options {
   std::vector<ResourceLimit> resource_limits;
 
   MediumpMode mediump = MediumpMode::bits16;
+  /// With 16-bit mediump, floats stay 32-bit and marked, as in the relaxed mode, for a later pass to narrow.
+  bool defer_floats = false;
   /// highp declarations to read as mediump, by their names in a PrecisionReport.
   std::vector<DeclarationName> as_mediump;
   OptLevel opt_level = OptLevel::speed;

@@ -16,11 +16,13 @@ struct Declared {
   glslang::TStorageQualifier storage;
   glslang::TBasicType scalar;
   Kind kind;
+  bool exact;  ///< `precise` or `invariant`.
+  bool is_vector;
 
   static Declared of(std::string_view name, const glslang::TSourceLoc& loc, const glslang::TType& type,
                      Kind kind) {
     const glslang::TQualifier& qualifier = type.getQualifier();
-    return {name, loc, qualifier.precision, qualifier.storage, type.getBasicType(), kind};
+    return {name, loc, qualifier.precision, qualifier.storage, type.getBasicType(), kind, qualifier.noContraction || qualifier.invariant, type.isVector()};
   }
 };
 

@@ -49,6 +49,12 @@ std::string describe_witness(const ParsedShader& shader, const Verdict& verdict)
   }
 }
 
+/// Whether something is lowered, and why, given the cause of its verdict.
+std::pair<bool, PrecisionCause> with_cost(const Verdict& verdict, bool pays, PrecisionCause cause) {
+  if (verdict.level != Level::medium || pays) return {verdict.level == Level::medium, std::move(cause)};
+  return {false, {PrecisionReason::cost, {}, std::nullopt, "16-bit integers would not pay"}};
+}
+
 }  // namespace
 
 /// The declaration's index is that of the table here; report_precision renumbers it.
@@ -60,6 +66,12 @@ PrecisionCause describe_cause(const ParsedShader& shader, const PrecisionTable& 
   }
   if (!verdict.witness) return {verdict.reason, {}, std::nullopt, "nothing gives it a precision"};
   return {verdict.reason, locate(verdict.witness->getLoc()), std::nullopt, describe_witness(shader, verdict)};
+}
+
+std::pair<bool, PrecisionCause> explain_width(const ParsedShader& shader, const PrecisionTable& table, const Node& node) {
+  const Verdict& verdict = *table.verdicts.find(key_of(&node));
+  return with_cost(verdict, table.is_worth_narrowing(node.getType()) && table.is_worth_narrowing(deciding_type(node)),
+                   describe_cause(shader, table, verdict));
 }
 
 PrecisionReport report_precision(const ParsedShader& shader, const PrecisionTable& table) {
@@ -74,18 +86,17 @@ PrecisionReport report_precision(const ParsedShader& shader, const PrecisionTabl
     uint32_t& known = by_place[std::hash<std::string>{}(name.name) ^ uint64_t(name.loc.line) << 16 ^ name.loc.column];
     if (known == 0 || report.declarations[known - 1].name != name) {
       const bool highp = verdict.level == Level::high || (declared.precision != EpqLow && declared.precision != EpqMedium);
-      report.declarations.push_back({std::move(name), kind_of(declared), declared.scalar == EbtFloat, highp,
-                                     verdict.level == Level::medium, describe_cause(shader, table, verdict)});
+      const TType shape(declared.scalar, EvqTemporary, declared.is_vector ? 2 : 1);
+      auto [lowered, cause] = with_cost(verdict, table.is_worth_narrowing(shape), describe_cause(shader, table, verdict));
+      report.declarations.push_back({std::move(name), kind_of(declared), declared.scalar == EbtFloat, highp, lowered, std::move(cause)});
       known = uint32_t(report.declarations.size());
     }
     renumbered[i] = known - 1;
   }
   for (const TIntermOperator* node : table.operations) {
     if (node->getBasicType() == EbtSampler || node->getBasicType() == EbtVoid) continue;
-    const Verdict& verdict = *table.verdicts.find(key_of(node));
-    report.decisions.push_back({locate(node->getLoc()), operation_name(*node, *shader.facts),
-                                type_name(node->getType()), verdict.level == Level::medium,
-                                describe_cause(shader, table, verdict)});
+    auto [lowered, cause] = explain_width(shader, table, *node);
+    report.decisions.push_back({locate(node->getLoc()), operation_name(*node, *shader.facts), type_name(node->getType()), lowered, std::move(cause)});
   }
   const auto renumber = [&](PrecisionCause& cause) {
     if (cause.declaration) cause.declaration = renumbered[*cause.declaration];

@@ -141,23 +141,24 @@ class Printer {
   void declaration(const TIntermNode* node, std::string_view kind, std::string_view name, const TType& type,
                    uint64_t key, int depth) {
     const DeclarationState* state = table_.declaration_at(key);
-    const std::string decision = decision_text(state ? &state->verdict : nullptr, false);
+    const Level level = state ? state->verdict.level : Level::none;
+    const bool lowered = level == Level::medium && table_.is_worth_narrowing(type);
+    const char* decision = level == Level::none ? "" : lowered ? "  [16]" : "  [32]";
     line(node, fmt::format("{} {} : {}{}", kind, name, type_name(type), decision), depth);
   }
 
   void expression(const Node& node, std::string_view name, int depth) {
     if (node.getBasicType() == EbtVoid) return line(&node, name, depth);
-    const bool computes = !node.getAsSymbolNode() && !is_access(operator_of(node));
-    const std::string decision = decision_text(table_.verdicts.find(key_of(&node)), computes);
-    line(&node, fmt::format("{} : {}{}", name, type_name(node.getType()), decision), depth);
+    line(&node, fmt::format("{} : {}{}", name, type_name(node.getType()), decision_text(node)), depth);
   }
 
-  std::string decision_text(const Verdict* verdict, bool with_cause) const {
+  std::string decision_text(const Node& node) const {
+    const Verdict* verdict = table_.verdicts.find(key_of(&node));
     if (!verdict || verdict->level == Level::none) return "";
-    const int bits = verdict->level == Level::medium ? 16 : 32;
-    if (verdict->reason == PrecisionReason::sized_type) return "";
-    if (!with_cause && verdict->level != Level::kept) return fmt::format("  [{}]", bits);
-    return fmt::format("  [{}: {}]", bits, describe_cause(shader_, table_, *verdict).text);
+    const auto [lowered, cause] = explain_width(shader_, table_, node);
+    const bool only_reads = node.getAsSymbolNode() || is_access(operator_of(node));
+    if (only_reads && cause.reason == PrecisionReason::declaration) return lowered ? "  [16]" : "  [32]";
+    return fmt::format("  [{}: {}]", lowered ? 16 : 32, cause.text);
   }
 
   void line(const TIntermNode* node, std::string_view content, int depth) {

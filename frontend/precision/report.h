@@ -36,6 +36,7 @@ enum class PrecisionReason : uint8_t {
   constant,     ///< It would be mediump, but a constant does not fit in 16 bits.
   shift,        ///< It would be mediump, but shifts by more than 15 bits.
   counter,      ///< It would be mediump, but a loop counter could not reach its bound.
+  cost,         ///< A mediump integer, for which 16 bits would not pay.
   built_in,     ///< A built-in function has a result of fixed precision.
   sized_type,   ///< An operand has a type of explicit size, such as double.
   no_context,   ///< Neither operands nor consumers have a precision.

@@ -43,12 +43,19 @@ struct Misfit {
   uint32_t declaration;  ///< The mediump one.
 };
 
+/// Which mediump integers get 16 bits.
+enum class IntegerWidths : uint8_t { all, vectors, none };
+
 struct PrecisionTable {
   std::vector<DeclarationState> declarations;
   FlatMap<uint32_t> declaration_by_key;  ///< Of symbols, members' types and function definitions.
   FlatMap<Verdict> verdicts;             ///< By node: the precision at which its operation runs.
   std::vector<const glslang::TIntermOperator*> operations;  ///< Operands come before their users.
   std::vector<Misfit> misfits;
+  IntegerWidths integers = IntegerWidths::all;
+
+  /// Whether mediump values of this type should take 16 bits, as opposed to only being allowed to.
+  bool is_worth_narrowing(const glslang::TType& type) const;
 
   bool lowered(const Node& node) const {
     const Verdict* verdict = verdicts.find(key_of(&node));
@@ -73,10 +80,17 @@ struct PrecisionTable {
 /// Decides every precision from declarations alone, reading those in `as_mediump` as mediump.
 PrecisionTable infer_precision(const ParsedShader& shader, std::span<const DeclarationName> as_mediump);
 
+IntegerWidths profitable_integer_widths(const PrecisionTable& table);
+
+/// The type that an operation works on: its operand's for a comparison or conversion, else its own.
+const glslang::TType& deciding_type(const Node& node);
+
 /// Warns of what provably goes wrong on a device that runs mediump in 16 bits.
 void warn_of_hazards(const ParsedShader& shader, const PrecisionTable& table, Diagnostics& diagnostics);
 
 PrecisionCause describe_cause(const ParsedShader& shader, const PrecisionTable& table, const Verdict& verdict);
+/// The width of an operation that has a verdict, and its cause.
+std::pair<bool, PrecisionCause> explain_width(const ParsedShader& shader, const PrecisionTable& table, const Node& node);
 PrecisionReport report_precision(const ParsedShader& shader, const PrecisionTable& table);
 
 /// The tree as indented text, with the width of each expression and its cause.

@@ -135,7 +135,7 @@ Translator::Argument Translator::pass(const Symbol& parameter, const Node& expre
   const TType& type = parameter.getType();
   const TQualifier& qualifier = parameter.getQualifier();
   if (goes_by_value(parameter) && !in_place)
-    return {.value = value_in_width(expression, context_.narrows() && is_mediump(parameter)).vector()};
+    return {.value = value_in_width(expression, context_.narrows(type) && is_mediump(parameter)).vector()};
 
   const bool is_plain_value = is_value_type(type) && !qualifier.isParamOutput();
   const Rvalue given = is_plain_value ? value(expression) : Rvalue();
@@ -178,7 +178,7 @@ Place Translator::call(const TIntermAggregate& call, Rvalue& returned) {
     ir::RefList operands;
     if (result.deref) operands.push_back(result.deref);
     for (const Argument& argument : arguments) operands.push_back(argument.value ? argument.value : argument.passed.deref);
-    const ir::ValueType type = returns_value ? column_type(call.getType(), context_.narrows() && returns_mediump(*definition)) : ir::ValueType();
+    const ir::ValueType type = returns_value ? column_type(call.getType(), context_.narrows(call.getType()) && returns_mediump(*definition)) : ir::ValueType();
     returned = b_.op(Op::call, type, operands, module_.function_number(*definition));
   }
 

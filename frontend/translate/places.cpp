@@ -42,7 +42,7 @@ Place Translator::place(const Node& node) {
   }
   if (is_value_type(node.getType())) {
     const Rvalue held = value(node);
-    const Place result = temporary(node.getType(), b_.type_of(held[0]).width() == 16);
+    const Place result = temporary(node.getType(), is_lowered(node));
     store(result, held);
     return result;
   }

@@ -11,6 +11,7 @@ MediumpMode mode_of(const ParsedShader& parsed, const Options& options) {
 
 PrecisionTable infer_and_warn(const ParsedShader& parsed, const Options& options, Diagnostics& diagnostics) {
   PrecisionTable table = infer_precision(parsed, options.as_mediump);
+  if (options.opt_level != OptLevel::none) table.integers = profitable_integer_widths(table);
   if (mode_of(parsed, options) != MediumpMode::bits32) warn_of_hazards(parsed, table, diagnostics);
   return table;
 }

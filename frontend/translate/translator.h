@@ -97,7 +97,7 @@ class Translator {
   ir::Ref full(const Node& node) { return value_in_width(node, false).vector(); }
   /// Whether the value or operation of `node` is mediump, and that counts.
   bool is_lowered(const Node& node) const;
-  bool narrow(const Node& node) const { return context_.narrows() && is_lowered(node); }
+  bool narrow(const Node& node) const { return is_lowered(node) && context_.narrows(node.getType()) && context_.narrows(deciding_type(node)); }
   ir::Ref index(const Node& node);
   Rvalue symbol_value(const Symbol& symbol);
   Rvalue specialized(const Symbol& symbol);

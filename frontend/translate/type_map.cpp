@@ -96,7 +96,7 @@ LaidOut TypeMap::convert_element(const TType& type, Layout layout, bool mediump,
   if (type.isStruct()) return structure(type, layout, loc);
   if (basic == EbtReference) return {reference(type, loc), 8, 8};
   if (basic == EbtRayQuery) return {types_.add({.kind = TypeKind::ray_query})};
-  ir::ValueType column = column_type(type, mediump && layout.packing == Packing::lowered && context_.narrows());
+  ir::ValueType column = column_type(type, mediump && layout.packing == Packing::lowered && context_.narrows(type));
   if (column.is_none()) unsupported(loc, "the type '" + type_name(type) + "'");
   if (column.is_bool() && is_explicit(layout)) column = column.with_scalar(ir::Scalar::i32);
   return type.isMatrix() ? matrix(type, column, layout) : vector(column, is_signed(basic), layout);
@@ -138,7 +138,7 @@ void TypeMap::place_member(ir::Type& block, LaidOut& whole, ir::Member member, c
 LaidOut TypeMap::structure(const TType& type, Layout layout, SourceLoc loc) {
   const bool is_block = type.getBasicType() == EbtBlock;
   if (is_block) layout = layout_of_block(type.getQualifier());
-  if (layout.packing == Packing::lowered && !context_.narrows()) layout.packing = Packing::plain;
+  if (layout.packing == Packing::lowered && context_.mode != MediumpMode::bits16) layout.packing = Packing::plain;
   const uint64_t key = key_of(type.getStruct()) << 4 | unsigned(layout.packing) << 1 | layout.row_major;
   if (const LaidOut* known = structs_.find(key)) return *known;
 

@@ -143,6 +143,23 @@ TEST_CASE("private storage is lowered, and interfaces are not") {
   CHECK(translated.variable("m").qualifiers.mediump);
 }
 
+TEST_CASE("optimized shaders lower integers only where that pays") {
+  const auto narrow_operations = [](const std::string& body, const std::string& globals = "") {
+    return Translated("a.frag", fragment(body, globals), {}).narrow_arithmetic();
+  };
+  const std::string vector_sums = "o = vec4((mi * mi + mi) * (mi - 3));";
+  CHECK(narrow_operations(vector_sums) == 4);
+  CHECK(narrow_operations(vector_sums, "precise highp float exact;") == 0);
+  CHECK(narrow_operations("o = vec4(mi + 1);") == 0);
+  CHECK(narrow_operations("for (int i = 0; i < mi.x; ++i) o += h;") == 0);
+  CHECK(narrow_operations("for (int i = 0; i < 9; ++i) " + vector_sums) == 4);
+  CHECK(product({"a.frag", fragment("o = vec4(mi.x * mi.y);"), {}}).cause.reason == PrecisionReason::cost);
+
+  frontend::Options deferred;
+  deferred.defer_floats = true;
+  CHECK(Translated("a.frag", fragment(vector_sums + "o *= m * m;"), deferred).narrow_arithmetic() == 4);
+}
+
 TEST_CASE("relaxed mode marks mediump operations and rounds nothing") {
   const Translated translated("a.frag", fragment("o = (m * 0.1) + h;"), with_mediump(MediumpMode::relaxed));
   REQUIRE(translated.count(ir::Op::fmul) == 1);

@@ -72,6 +72,7 @@ std::vector<uint32_t> Translated::run(std::vector<uint32_t> words) const {
 frontend::Options with_mediump(MediumpMode mode) {
   frontend::Options options;
   options.mediump = mode;
+  options.opt_level = OptLevel::none;
   return options;
 }
 

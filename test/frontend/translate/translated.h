@@ -8,9 +8,12 @@
 
 namespace mezzo::test {
 
+/// At -O0, where all that may be lowered is.
+frontend::Options with_mediump(MediumpMode mode);
+
 struct Translated {
   /// `name` gives the stage. An error of either step is in `error`, and invalid IR fails the test.
-  Translated(const std::string& name, const std::string& source, const frontend::Options& options = {});
+  Translated(const std::string& name, const std::string& source, const frontend::Options& options = with_mediump(MediumpMode::bits16));
 
   ir::Shader shader;
   frontend::PrecisionReport report;
@@ -28,7 +31,5 @@ struct Translated {
   /// Runs one invocation with `words` in the buffer at binding 0, and returns that buffer.
   std::vector<uint32_t> run(std::vector<uint32_t> words) const;
 };
-
-frontend::Options with_mediump(MediumpMode mode);
 
 }  // namespace mezzo::test
