@@ -12,7 +12,7 @@ namespace {
 // Replacements re-enter the builder; this bounds the work that one instruction can cause.
 constexpr unsigned max_rule_depth = 8;
 // Instructions that differ in these are different values. `precise` is merged instead.
-constexpr Flags identity_flags = flag::mediump | flag::nonuniform;
+constexpr Flags identity_flags = flag::precision | flag::nonuniform;
 
 // Constants go second, so that rules and value numbering see one order.
 bool out_of_order(Ref first, Ref second) {
@@ -116,7 +116,8 @@ Ref Builder::fold_constants(const Inst& inst, Refs operands) {
   if (operands.empty() || !std::ranges::all_of(operands, &Ref::is_constant) || !can_evaluate(inst.op))
     return {};
   const auto is_undefined = [&](Ref operand) { return shader_.constants.is_undefined(operand); };
-  if ((inst.op == Op::vec || operands.size() == 1) && std::ranges::all_of(operands, is_undefined)) return undefined(inst.type);
+  if ((inst.op == Op::vec || operands.size() == 1) && std::ranges::all_of(operands, is_undefined))
+    return undefined(inst.type);
   Value values[5];
   for (size_t i = 0; i < operands.size(); ++i) values[i] = value_of(operands[i]);
   return constant(evaluate(inst.op, inst.type, {values, operands.size()}, inst.imm));

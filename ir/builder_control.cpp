@@ -154,7 +154,12 @@ Ref Builder::choose(Ref condition, Ref if_true, Ref if_false) {
   const auto is_mediump = [&](Ref value) {
     return value.is_value() && function_[value.id()].is(flag::mediump);
   };
-  const auto allows_mediump = [&](Ref value) { return value.is_constant() || is_mediump(value); };
+  // At 32 bits the mark lets a driver round, so it needs constants that 16 bits hold, and a known sign.
+  const auto allows_mediump = [&](Ref value) {
+    const ValueType type = type_of(value);
+    if (type.width() != 32) return value.is_constant() || is_mediump(value);
+    return type.is_float() && (value.is_constant() ? fits_half(value_of(value)) : is_mediump(value));
+  };
   const bool mediump =
       (is_mediump(if_true) || is_mediump(if_false)) && allows_mediump(if_true) && allows_mediump(if_false);
   const Ref operands[] = {condition.splat(if_true.lanes()), if_true, if_false};
@@ -206,7 +211,8 @@ RefList Builder::merge_exits(const Construct& construct) {
   RefList results;
   uint32_t phi_count = 0;
   const auto follows_from_condition = [&](uint32_t position) {
-    return !construct.is_loop && construct.exits.size() == 2 && type_of(function_.operands(construct.exits[0])[position]).is_bool() &&
+    return !construct.is_loop && construct.exits.size() == 2 &&
+           type_of(function_.operands(construct.exits[0])[position]).is_bool() &&
            is_visible(construct.values[0][position]) && is_visible(construct.values[1][position]);
   };
   for (uint32_t position = 0; position < count; ++position) {
@@ -218,7 +224,8 @@ RefList Builder::merge_exits(const Construct& construct) {
       if (value != common && !shader_.constants.is_undefined(value))
         common = shader_.constants.is_undefined(common) ? value : Ref();
     }
-    if (shader_.folding != Folding::none && (common ? is_visible(common) : follows_from_condition(position))) {
+    if (shader_.folding != Folding::none &&
+        (common ? is_visible(common) : follows_from_condition(position))) {
       results.push_back(common);
       continue;
     }
@@ -230,7 +237,8 @@ RefList Builder::merge_exits(const Construct& construct) {
   for (Id exit : construct.exits) function_.insts[exit].operand_count = phi_count;
   for (uint32_t position = 0; position < count; ++position)
     if (!results[position])
-      results[position] = choose(construct.condition, construct.values[0][position], construct.values[1][position]);
+      results[position] =
+          choose(construct.condition, construct.values[0][position], construct.values[1][position]);
   return results;
 }
 

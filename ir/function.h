@@ -22,6 +22,9 @@ inline constexpr Flags mediump = 1 << 1;
 inline constexpr Flags nonuniform = 1 << 2;
 /// On a load: the memory does not change during the invocation. The builder sets it.
 inline constexpr Flags unchanging = 1 << 3;
+/// Beside `mediump`, on an integer: the source type is unsigned, so a 16-bit result is extended with zeros.
+inline constexpr Flags unsigned_ = 1 << 4;
+inline constexpr Flags precision = mediump | unsigned_;
 }  // namespace flag
 
 struct Inst {

@@ -25,7 +25,7 @@ void Rewriter::replay(Id begin, Id end) {
     const Inst& inst = old[id];
     if (!live_[id] || inst.op == Op::phi) continue;
     b.loc = inst.loc;
-    b.flags = inst.flags & (flag::precise | flag::mediump);
+    b.flags = inst.flags & (flag::precise | flag::precision);
     if (inst.op == Op::if_ || inst.op == Op::loop) {
       inst.op == Op::if_ ? visit_if(id) : visit_loop(id);
       id = old.end_of(id);

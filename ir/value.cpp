@@ -45,4 +45,11 @@ Value Value::splat(ValueType type, uint64_t lane_bits) {
   return value;
 }
 
+bool fits_half(const Value& value) {
+  for (unsigned lane = 0; lane < value.type.lanes(); ++lane)
+    if (bits_to_float(float_to_bits(value.as_float(lane), Scalar::f16), Scalar::f16) != value.as_float(lane))
+      return false;
+  return true;
+}
+
 }  // namespace mezzo::ir

@@ -165,4 +165,7 @@ struct Value {
   bool operator==(const Value&) const = default;
 };
 
+/// Whether `f16` holds each lane of a float value exactly.
+bool fits_half(const Value& value);
+
 }  // namespace mezzo::ir

@@ -74,7 +74,7 @@ class Promoter final : public Rewriter {
     if (slot == unset) return b.clone(inst, operands);
     const Ref deref = old.operands(inst)[0];
     const Ref lane = is_lane_deref(b.shader(), old, deref) ? mapped(old.operands(deref.id())[1]) : Ref();
-    b.flags = slots_[slot].is_mediump ? flag::mediump : 0;
+    b.flags = slots_[slot].precision;
     if (inst.op == Op::load) return lane ? b.extract_dynamic(value_of(slot), lane) : value_of(slot);
 
     if (inst.is(flag::precise) && operands[1].is_value())
@@ -111,7 +111,7 @@ class Promoter final : public Rewriter {
     phis = Rewriter::receive(marker, phis);
     for (uint32_t slot : carried_at(marker)) {
       current_[slot] = take(phis);
-      b.describe_merge(current_[slot], name_of(slot), slots_[slot].is_mediump ? flag::mediump : 0);
+      b.describe_merge(current_[slot], name_of(slot), slots_[slot].precision);
     }
     return phis;
   }

@@ -124,7 +124,10 @@ class SlotFinder {
 
     if (slot.first == unset) {
       slot.type = shader_.types[pointee(function_, deref)].value;
-      slot.is_mediump = access_of(shader_, function_, deref).mediump;
+      if (access_of(shader_, function_, deref).mediump) {
+        const ir::Type& held = shader_.types[pointee(function_, deref)];
+        slot.precision = held.value.is_int() && !held.is_signed ? ir::flag::precision : ir::flag::mediump;
+      }
       const bool sets_all = inst.op == Op::store && !is_lane && inst.imm == (1u << slot.type.lanes()) - 1;
       slot.first = sets_all ? id : 0;
       first_region_end_[index] = region_ends_.back();

@@ -12,7 +12,7 @@ struct Slot {
   ir::VariableId variable = ir::unset;
   uint32_t leaf = 0;
   ir::ValueType type;
-  bool is_mediump = false;
+  ir::Flags precision = 0;
   uint8_t written_lanes = 0;
   /// Its value matters only within these instructions. They start at a store of the whole slot that comes
   /// before every other access on every path, or else at 0; and they reach to the end of any loop that

@@ -16,14 +16,17 @@ bool is_cheap(const Node& node, int depth = 3) {
   if (node.getAsConstantUnion()) return true;
   if (node.getAsSymbolNode()) {
     const TQualifier& qualifier = node.getQualifier();
-    return qualifier.storage != EvqBuffer && qualifier.storage != EvqShared && !qualifier.isPipeOutput() && !node.isReference();
+    return qualifier.storage != EvqBuffer && qualifier.storage != EvqShared && !qualifier.isPipeOutput() &&
+           !node.isReference();
   }
   const TOperator op = operator_of(node);
   if (op == EOpNull || node.isReference()) return false;
   const Operands operands(*node.getAsOperator());
-  if (is_access(op)) return op != EOpIndexIndirect && !operands[0].getType().isUnsizedArray() && is_cheap(operands[0], depth);
-  const bool is_light = op == EOpNegative || op == EOpLogicalNot || op == EOpAdd || op == EOpSub || op == EOpAnd ||
-                        (op >= EOpEqual && op <= EOpGreaterThanEqual) || (op >= EOpLogicalOr && op <= EOpLogicalAnd);
+  if (is_access(op))
+    return op != EOpIndexIndirect && !operands[0].getType().isUnsizedArray() && is_cheap(operands[0], depth);
+  const bool is_light = op == EOpNegative || op == EOpLogicalNot || op == EOpAdd || op == EOpSub ||
+                        op == EOpAnd || (op >= EOpEqual && op <= EOpGreaterThanEqual) ||
+                        (op >= EOpLogicalOr && op <= EOpLogicalAnd);
   if (depth == 0 || !is_light || !is_value_type(operands[0].getType())) return false;
   return is_cheap(operands[0], depth - 1) && is_cheap(operands.back(), depth - 1);
 }
@@ -32,7 +35,10 @@ bool is_cheap(const Node& node, int depth = 3) {
 
 Translator::Stamp::Stamp(Translator& translator, const Node& node) : b_(translator.b_) {
   translator.locate_at(node);
-  b_.flags = (translator.is_lowered(node) ? ir::flag::mediump : 0) | (node.getQualifier().noContraction ? ir::flag::precise : 0);
+  const ir::Flags precision =
+      isTypeUnsignedInt(node.getBasicType()) ? ir::flag::precision : ir::flag::mediump;
+  b_.flags = (translator.is_lowered(node) ? precision : 0) |
+             (node.getQualifier().noContraction ? ir::flag::precise : 0);
 }
 
 void Translator::locate_at(const TIntermNode& node) {
@@ -69,10 +75,12 @@ Rvalue Translator::value(const Node& node) {
   if (node.getType().isCoopMat()) unsupported(locate(node.getLoc()), E_GL_NV_cooperative_matrix);
   if (const Symbol* symbol = node.getAsSymbolNode()) return symbol_value(*symbol);
   if (const TIntermConstantUnion* constant = node.getAsConstantUnion()) {
-    if (node.getBasicType() == EbtString) unsupported(locate(node.getLoc()), "a string outside debugPrintfEXT");
+    if (node.getBasicType() == EbtString)
+      unsupported(locate(node.getLoc()), "a string outside debugPrintfEXT");
     Rvalue result;
     for (int column = 0, next = 0; column < std::max(node.getMatrixCols(), 1); ++column)
-      result.push_back(take_constant(context_.shader, constant->getConstArray(), next, column_type(node.getType())));
+      result.push_back(
+          take_constant(context_.shader, constant->getConstArray(), next, column_type(node.getType())));
     return result;
   }
   if (const TIntermSelection* selection = node.getAsSelectionNode()) return conditional(*selection);
@@ -119,7 +127,8 @@ Rvalue Translator::specialized(const Symbol& symbol) {
     }
     return b_.vec(sizes);
   }
-  if (symbol.getQualifier().hasSpecConstantId() || !symbol.getConstSubtree()) return read(module_.spec_constant(symbol));
+  if (symbol.getQualifier().hasSpecConstantId() || !symbol.getConstSubtree())
+    return read(module_.spec_constant(symbol));
   if (const Rvalue* known = derived_constants_.find(key_of(symbol))) return *known;
   constexpr unsigned deepest = 4096;
   if (++derived_depth_ > deepest) throw CompileError(b_.loc, "too long a chain of specialization constants");
@@ -252,8 +261,11 @@ Rvalue Translator::compute(const Operator& node, TOperator op, Rvalues& values) 
       });
     return is_conversion(op) ? values[0] : construct(b_, node.getType(), values);
   }
-  const auto result = values.empty() ? std::nullopt : apply(b_, op, operands[0].getBasicType(), node.getType(), values);
-  if (!result) unsupported(b_.loc, op == EOpSpirvInst ? E_GL_EXT_spirv_intrinsics : "'" + operation_name(node, *context_.parsed.facts) + "'");
+  const auto result =
+      values.empty() ? std::nullopt : apply(b_, op, operands[0].getBasicType(), node.getType(), values);
+  if (!result)
+    unsupported(b_.loc, op == EOpSpirvInst ? E_GL_EXT_spirv_intrinsics
+                                           : "'" + operation_name(node, *context_.parsed.facts) + "'");
   // Bit counts are 32 bits wide in the IR, and in GLSL as wide as a sized operand.
   if (node.isIntegerDomain() && !takes_precision(result_type))
     return b_.resize(result->vector(), ir::bit_width(scalar_of(result_type)), true);

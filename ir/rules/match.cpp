@@ -49,7 +49,9 @@ class Matcher {
   Matcher(Builder& builder, const Rule& rule, const Inst& root)
       : builder_(builder), rule_(rule), root_(root) {}
 
-  bool matches(Refs operands) { return match_operands(0, root_, operands, Ref(), flag::mediump); }
+  bool matches(Refs operands) {
+    return match_operands(0, root_, operands, Ref(), flag::mediump | (root_.flags & flag::unsigned_));
+  }
 
   Ref replace() {
     const SourceLoc outer_loc = std::exchange(builder_.loc, root_.loc);
@@ -67,7 +69,8 @@ class Matcher {
     const Node* nodes = rule_.pattern.nodes;
     if (operands.size() != nodes[index].index || (inst.is(flag::precise) && !rule_.is_exact)) return false;
     flags |= inst.flags & flag::precise;
-    if (!inst.is(flag::mediump) && !is_precision_conversion(inst.op)) flags &= ~flag::mediump;
+    if ((inst.flags ^ flags) & flag::precision && !is_precision_conversion(inst.op))
+      flags &= ~flag::precision;
 
     unsigned child = index + 1;
     for (Ref operand : operands) {

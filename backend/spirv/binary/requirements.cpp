@@ -19,6 +19,11 @@ bool implies(spv::Capability declared, spv::Capability wanted) {
   return declared == wanted || std::ranges::any_of(grammar::capability(declared).capabilities(), leads_on);
 }
 
+bool is_portable(uint16_t capability) {
+  return capability != spv::CapabilityKernel &&
+         !grammar::capability(spv::Capability(capability)).name().ends_with("NV");
+}
+
 }  // namespace
 
 void Requirements::require(spv::Capability capability) {
@@ -32,8 +37,10 @@ void Requirements::require_extension(std::string_view name) {
 
 void Requirements::require(const grammar::Entry& entry) {
   const auto choices = entry.capabilities();
-  if (choices.empty()) return require_extension(entry.extension(version_));
-  if (choices[0] != spv::CapabilityShader) add_once(open_, &entry);
+  if (choices.empty() || choices[0] == spv::CapabilityShader)
+    require_extension(entry.extension(version_));
+  else
+    add_once(open_, &entry);
 }
 
 void Requirements::scan(WordSpan stream) {
@@ -70,7 +77,8 @@ void Requirements::settle() {
     const auto choices = entry->capabilities();
     if (std::ranges::any_of(choices, [&](uint16_t choice) { return enables(spv::Capability(choice)); }))
       continue;
-    require(spv::Capability(choices[0] == spv::CapabilityKernel ? choices.back() : choices[0]));
+    const auto portable = std::ranges::find_if(choices, is_portable);
+    require(spv::Capability(portable != choices.end() ? *portable : choices[0]));
   }
   open_.clear();
 }

@@ -1,65 +1,33 @@
 #include "backend/spirv/binary/writer.h"
 
-#include <algorithm>
-
 namespace mezzo::spirv {
 namespace {
 
 /// The specification reserves 0 for a generator that has no number in the Khronos registry.
 constexpr uint32_t unregistered_generator = 0;
 
-uint32_t mix(uint32_t hash, uint32_t word) { return uint32_t(((hash ^ word) * 0x9e3779b97f4a7c15ull) >> 32); }
-
 }  // namespace
 
-ModuleWriter::ModuleWriter(uint32_t version) : requirements(version), version_(version), table_(128) {
+ModuleWriter::ModuleWriter(uint32_t version) : requirements(version), version_(version) {
   requirements.require(spv::CapabilityShader);
   annotations.reserve(256);
   globals.reserve(512);
 }
 
 ModuleWriter::Interned ModuleWriter::intern_type(spv::Op opcode, WordSpan operands, uint32_t variant) {
-  return intern(opcode, 0, operands, variant);
+  return intern({opcode, 0, operands, variant});
 }
 
 Id ModuleWriter::constant(spv::Op opcode, Id type, WordSpan operands) {
-  return intern(opcode, type, operands, 0).id;
+  return intern({opcode, type, operands}).id;
 }
 
-ModuleWriter::Interned ModuleWriter::intern(spv::Op opcode, Id type, WordSpan operands, uint32_t variant) {
-  uint32_t hash = mix(mix(mix(0, opcode), type), variant);
-  for (const uint32_t word : operands) hash = mix(hash, word);
-
-  const size_t leading_words = type ? 3 : 2;
-  const uint32_t first_word = uint32_t(leading_words + operands.size()) << spv::WordCountShift | opcode;
-  size_t index = hash & (table_.size() - 1);
-  for (; table_[index].id; index = (index + 1) & (table_.size() - 1)) {
-    const Slot& slot = table_[index];
-    const uint32_t* known = globals.data() + slot.offset;
-    if (slot.hash == hash && slot.variant == variant && known[0] == first_word &&
-        (!type || known[1] == type) && std::equal(operands.begin(), operands.end(), known + leading_words))
-      return {slot.id, false};
-  }
-
+ModuleWriter::Interned ModuleWriter::intern(const InstructionTable::Key& key) {
+  InstructionTable::Slot& slot = interned_.find(key);
+  if (slot.id) return {slot.id, false};
   const Id id = new_id();
-  table_[index] = {hash, uint32_t(globals.size()), variant, id};
-  if (type)
-    append(globals, opcode, {type, id}, operands);
-  else
-    append(globals, opcode, {id}, operands);
-  if (++interned_count_ * 2 > table_.size()) grow_table();
+  interned_.add(slot, key, id);
   return {id, true};
-}
-
-void ModuleWriter::grow_table() {
-  std::vector<Slot> larger(table_.size() * 4);
-  for (const Slot& slot : table_) {
-    if (!slot.id) continue;
-    size_t index = slot.hash & (larger.size() - 1);
-    while (larger[index].id) index = (index + 1) & (larger.size() - 1);
-    larger[index] = slot;
-  }
-  table_.swap(larger);
 }
 
 Id ModuleWriter::import(std::string_view name) {

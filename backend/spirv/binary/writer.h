@@ -1,6 +1,7 @@
 // Collects the sections of a SPIR-V module in any order, and joins them in the order that the format demands.
 #pragma once
 
+#include "backend/spirv/binary/instruction_table.h"
 #include "backend/spirv/binary/requirements.h"
 #include "backend/spirv/binary/words.h"
 
@@ -44,22 +45,13 @@ class ModuleWriter {
   Words functions;
 
  private:
-  struct Slot {
-    uint32_t hash = 0;
-    uint32_t offset = 0;  // Of the instruction in `globals`.
-    uint32_t variant = 0;
-    Id id = 0;
-  };
-
-  Interned intern(spv::Op opcode, Id type, WordSpan operands, uint32_t variant);
-  void grow_table();
+  Interned intern(const InstructionTable::Key& key);
 
   uint32_t version_;
   Id next_id_ = 1;
   Words strings_;
   std::vector<std::pair<std::string_view, Id>> imports_;
-  std::vector<Slot> table_;  // Open addressing; the size is a power of two.
-  size_t interned_count_ = 0;
+  InstructionTable interned_{globals};
 };
 
 }  // namespace mezzo::spirv
