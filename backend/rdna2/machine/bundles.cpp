@@ -16,6 +16,9 @@ constexpr int widest_staircase = 12;
 /// A comparison of two bundles that takes more steps counts as a clash, which only costs a copy.
 constexpr unsigned comparison_budget = 20000;
 
+/// Copies in deeper loops are joined first, up to this depth; each level is another pass from the end.
+constexpr uint32_t deepest_priority = 4;
+
 struct Join {
   Value target;
   Value source;
@@ -99,7 +102,7 @@ class Coalescer {
 
   bool want(Value target, Value source, uint32_t loop_depth) {
     if (target.kind != source.kind || !is_allocated(target.kind)) return false;
-    joins_.push_back({target, source, loop_depth});
+    joins_.push_back({target, source, std::min(loop_depth, deepest_priority)});
     return true;
   }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "backend/rdna2/machine/instruction_facts.h"
 
@@ -18,7 +19,8 @@ struct Piece {
   bool per_lane;
   uint32_t end = 0;           ///< Of the open segment; 0 if there is none.
   uint32_t needed_until = 0;  ///< The last point that needs it on the paths from here, across any holes.
-  uint32_t live_slot = 0;
+  uint32_t previous = 0;  ///< The live pieces form a ring through piece 0, in the order in which they opened.
+  uint32_t next = 0;
 };
 
 class RangeFinder {
@@ -105,6 +107,7 @@ class RangeFinder {
 
   void cut_pieces() {
     pieces_.reserve(program_.temps.size() + program_.temps.size() / 2);
+    pieces_.emplace_back();
     for (uint32_t temp = 0; temp < program_.temps.size(); ++temp) {
       if (defined_at_[temp] == undefined) continue;
       const RegClass type = program_.temps[temp].type;
@@ -120,16 +123,16 @@ class RangeFinder {
     Piece& piece = pieces_[id];
     if (piece.end != 0) return;
     piece.end = piece.needed_until = end;
-    piece.live_slot = uint32_t(live_.size());
-    live_.push_back(id);
+    piece.previous = std::exchange(pieces_[0].previous, id);
+    piece.next = 0;
+    pieces_[piece.previous].next = id;
   }
 
   void close(Piece& piece, uint32_t start) {
     if (start < piece.end) add_segment(piece, start, piece.end);
     piece.end = 0;
-    pieces_[live_.back()].live_slot = piece.live_slot;
-    live_[piece.live_slot] = live_.back();
-    live_.pop_back();
+    pieces_[piece.previous].next = piece.next;
+    pieces_[piece.next].previous = piece.previous;
   }
 
   void add_segment(const Piece& piece, uint32_t start, uint32_t end) {
@@ -208,10 +211,10 @@ class RangeFinder {
 
   /// Starts a hole in each piece that is not needed at `join`.
   void suspend(uint32_t join, uint32_t start, bool only_per_lane) {
-    for (size_t slot = live_.size(); slot-- > 0;) {
-      Piece& piece = pieces_[live_[slot]];
+    for (uint32_t id = pieces_[0].previous; id != 0 && pieces_[id].end < join; id = pieces_[id].previous) {
+      Piece& piece = pieces_[id];
       if (piece.needed_until >= join || (only_per_lane && !piece.per_lane)) continue;
-      suspended_.push_back({live_[slot], piece.needed_until});
+      suspended_.push_back({id, piece.needed_until});
       close(piece, start);
     }
   }
@@ -234,7 +237,7 @@ class RangeFinder {
   std::vector<uint32_t> first_loop_use_;
   std::vector<LoopUse> loop_uses_;
   std::vector<Piece> pieces_;
-  std::vector<uint32_t> live_;
+
   std::vector<Scope> scopes_;
   std::vector<uint32_t> loop_ends_;
   std::vector<Suspended> suspended_;

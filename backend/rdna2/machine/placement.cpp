@@ -37,6 +37,21 @@ class Occupancy {
     return true;
   }
 
+  /// The first location from `location` on, in steps of `step`, where the claims are free.
+  int find_free(std::span<const Claim> claims, int location, int step) const {
+    // Most locations fail on the first word of the first claim, so that is tried alone.
+    const Claim& first = claims[0];
+    const size_t column = first.start / 32;
+    const uint64_t points =
+        low_halves & from_point(first.start) &
+        (first.start / 32 == (first.end - 1) / 32 ? up_to_point(first.end) : ~uint64_t(0));
+    for (;; location += step) {
+      const int half = location + first.position;
+      if (half / 2 < rows_ && (words_[half / 2 * row_words_ + column] >> (half & 1) & points)) continue;
+      if (is_free(claims, location)) return location;
+    }
+  }
+
   void take(std::span<const Claim> claims, int location) {
     for (const Claim& claim : claims)
       rows_ = std::max(rows_, (location + claim.position + claim.halves + 1) / 2);
@@ -49,15 +64,18 @@ class Occupancy {
   }
 
  private:
+  static constexpr uint64_t low_halves = 0x5555555555555555;
+  static uint64_t from_point(uint32_t start) { return ~uint64_t(0) << 2 * (start % 32); }
+  static uint64_t up_to_point(uint32_t end) { return ~uint64_t(0) >> (62 - 2 * ((end - 1) % 32)); }
+
   template <typename Visit>
   bool each_word(const Claim& claim, int location, int rows, Visit visit) const {
-    constexpr uint64_t low_halves = 0x5555555555555555;
     const int first = location + claim.position;
     const int last = first + claim.halves - 1;
     const uint32_t first_word = claim.start / 32;
     const uint32_t last_word = (claim.end - 1) / 32;
-    const uint64_t head = ~uint64_t(0) << 2 * (claim.start % 32);
-    const uint64_t tail = ~uint64_t(0) >> (62 - 2 * ((claim.end - 1) % 32));
+    const uint64_t head = from_point(claim.start);
+    const uint64_t tail = up_to_point(claim.end);
     for (int row = first / 2; row <= last / 2 && row < rows; ++row) {
       const uint64_t halves = (2 * row >= first ? low_halves : 0) | (2 * row < last ? ~low_halves : 0);
       uint64_t bits = halves & head;
@@ -216,9 +234,8 @@ class Placer {
       if (((*wish - bundle.phase) & misalignment) == 0 && *wish + bundle.low >= 0 &&
           *wish + bundle.high <= occupancy.used_halves() && occupancy.is_free(claims, *wish))
         return *wish;
-    int location = -bundle.low + ((bundle.phase + bundle.low) & misalignment);
-    while (!occupancy.is_free(claims, location)) location += bundle.alignment;
-    return location;
+    return occupancy.find_free(claims, -bundle.low + ((bundle.phase + bundle.low) & misalignment),
+                               bundle.alignment);
   }
 
   std::optional<int> preferred_location(uint32_t leader) const {
