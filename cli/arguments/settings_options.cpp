@@ -169,6 +169,12 @@ void add_settings_options(std::vector<Option>& options, Settings& settings) {
            [&](Text text) {
              settings.wave_size = 64 >> parse_choice(text, {"64", "32"});
            }},
+          flag("--half-varyings", "pass mediump varyings in 16 bits; both stages must agree",
+               settings.half_varyings),
+          {"--max-vgprs", "N", "spill to stay within N vector registers",
+           [&](Text text) { settings.max_vgprs = parse_integer(text, 1, 256); }},
+          {"--max-sgprs", "N", "spill to stay within N scalar registers",
+           [&](Text text) { settings.max_sgprs = parse_integer(text, 1, 106); }},
           {"--spec", "ID=VALUE", "set a specialization constant",
            [&](Text text) { settings.specializations.push_back(parse_specialization(text)); }},
           flag("-g", "keep names and source lines", settings.debug_info),

@@ -80,7 +80,11 @@ std::unique_ptr<frontend::ParsedShader> Compilation::parse() {
 }
 
 ir::Shader Compilation::translate(MediumpMode default_mediump, frontend::PrecisionReport* report) {
-  ir::Shader shader = frontend::translate(*parse(), source_options(default_mediump), diagnostics, report);
+  return translate(source_options(default_mediump), report);
+}
+
+ir::Shader Compilation::translate(const frontend::Options& options, frontend::PrecisionReport* report) {
+  ir::Shader shader = frontend::translate(*parse(), options, diagnostics, report);
   if (diagnostics.has_errors()) throw Stopped();
   if (log.is_wanted()) shader.observer = &log;
   log.after_pass("translate", shader);

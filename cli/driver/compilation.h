@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "backend/rdna2/stats/statistics.h"
 #include "cli/driver/pass_log.h"
 #include "cli/driver/settings.h"
 #include "frontend/parse/parse.h"
@@ -35,6 +36,7 @@ class Compilation {
   std::unique_ptr<frontend::ParsedShader> parse();
   /// The shader as IR, before any pass.
   ir::Shader translate(MediumpMode default_mediump, frontend::PrecisionReport* report = nullptr);
+  ir::Shader translate(const frontend::Options& options, frontend::PrecisionReport* report = nullptr);
 
   /// What belongs on standard error: dumps, timings and diagnostics.
   std::string messages() const;
@@ -44,6 +46,7 @@ class Compilation {
   Diagnostics diagnostics;
   frontend::Language language;  ///< Known after the parse.
   PassLog log;
+  std::optional<rdna2::Statistics> statistics;
 };
 
 }  // namespace mezzo::cli

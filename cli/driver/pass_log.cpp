@@ -16,11 +16,17 @@ void PassLog::record(std::string_view step) {
 }
 
 void PassLog::after_pass(std::string_view name, const ir::Shader& shader) {
+  after_step(name, [&](std::string& out) { out += ir::print(shader); });
+}
+
+void PassLog::after_step(std::string_view name, const std::function<void(std::string& out)>& print) {
   record(name);
   if (std::ranges::none_of(settings_.print_after,
                            [&](auto& wanted) { return wanted == name || wanted == "all"; }))
     return;
-  dumps_ += fmt::format("// after {}\n{}\n", name, ir::print(shader));
+  dumps_ += fmt::format("// after {}\n", name);
+  print(dumps_);
+  dumps_ += '\n';
   last_ = Clock::now();
 }
 

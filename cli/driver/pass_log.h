@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ class PassLog : public ir::Observer {
   /// Puts the time since the last step down to `step`.
   void record(std::string_view step);
   void after_pass(std::string_view name, const ir::Shader& shader) override;
+  /// Records a step, and calls `print` if its result is to be shown.
+  void after_step(std::string_view name, const std::function<void(std::string& out)>& print);
 
   std::string text(std::string_view file) const;
 

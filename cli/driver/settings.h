@@ -19,6 +19,9 @@ struct Settings {
   std::optional<MediumpMode> mediump;
 
   unsigned wave_size = 64;
+  bool half_varyings = false;
+  std::optional<unsigned> max_vgprs, max_sgprs;
+  bool measure_isa = false;  ///< Fills in `Compilation::statistics`.
   std::vector<passes::Specialization> specializations;
 
   bool debug_info = false;

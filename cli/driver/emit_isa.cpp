@@ -1,0 +1,58 @@
+#include "cli/driver/emit_isa.h"
+
+#include "backend/rdna2/isa/elf.h"
+#include "passes/pipeline.h"
+
+namespace mezzo::cli {
+namespace {
+
+/// Lets `--print-after` and `--time-passes` see the stages that follow instruction selection.
+class MachineLog final : public rdna2::machine::StageObserver {
+ public:
+  explicit MachineLog(PassLog& log) : log_(log) {}
+
+  void after_stage(std::string_view name, const Listing& listing) override {
+    log_.after_step(name, [&](std::string& out) { listing.print(out); });
+  }
+
+ private:
+  PassLog& log_;
+};
+
+}  // namespace
+
+rdna2::Compiled compile_to_isa(Compilation& compilation) {
+  const Settings& settings = compilation.settings;
+  const MediumpMode mediump = settings.mediump.value_or(MediumpMode::bits16);
+  frontend::Options source = compilation.source_options(mediump);
+  // Only instruction selection knows what 16-bit floats cost.
+  source.defer_floats = source.opt_level != OptLevel::none;
+  ir::Shader shader = compilation.translate(source);
+  if (!settings.specializations.empty()) passes::specialize(shader, settings.specializations);
+  passes::optimize(shader, {.level = source.opt_level});
+
+  MachineLog log(compilation.log);
+  rdna2::Options options;
+  options.wave_size = settings.wave_size;
+  options.narrow_mediump = mediump == MediumpMode::bits16;
+  options.half_varyings = settings.half_varyings;
+  options.machine.vgpr_limit = settings.max_vgprs.value_or(options.machine.vgpr_limit);
+  options.machine.sgpr_limit = settings.max_sgprs.value_or(options.machine.sgpr_limit);
+  options.machine.observer = compilation.log.is_wanted() ? &log : nullptr;
+  rdna2::Compiled compiled = rdna2::compile(shader, options);
+  if (settings.measure_isa) compilation.statistics = measure(compiled.assembly, compiled.metadata);
+  return compiled;
+}
+
+std::string emit_isa(Compilation& compilation) {
+  std::string text;
+  print_assembly(compile_to_isa(compilation).assembly, text);
+  return text;
+}
+
+std::string emit_elf(Compilation& compilation) {
+  const rdna2::Compiled compiled = compile_to_isa(compilation);
+  return write_elf(compiled.assembly, compiled.metadata);
+}
+
+}  // namespace mezzo::cli
