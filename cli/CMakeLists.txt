@@ -1,6 +1,8 @@
 find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
+find_library(PNG_ARCHIVE NAMES libpng.a png REQUIRED)
+find_library(ZLIB_ARCHIVE NAMES libz.a z REQUIRED)
 mezzo_add_library(mezzo_cli "${CMAKE_CURRENT_SOURCE_DIR}"
-  PUBLIC mezzo_frontend mezzo_spirv mezzo_rdna2 Threads::Threads)
+  PUBLIC mezzo_frontend mezzo_spirv mezzo_rdna2 Threads::Threads PRIVATE "${PNG_ARCHIVE}" "${ZLIB_ARCHIVE}")
 target_include_directories(mezzo_cli SYSTEM PRIVATE "${CLI11_INCLUDE_DIR}")
 set_source_files_properties(compile/request.cpp PROPERTIES COMPILE_DEFINITIONS MEZZO_VERSION="${PROJECT_VERSION}")
 

@@ -2,6 +2,10 @@
 
 namespace mezzo::cli {
 
-std::vector<Command> commands() { return {}; }
+std::vector<Command> commands() {
+  return {
+      {"run", "execute a shader on the CPU", run_command},
+  };
+}
 
 }  // namespace mezzo::cli

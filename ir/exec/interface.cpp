@@ -19,9 +19,7 @@ bool is_interface(Mode mode) { return mode >= Mode::input && mode <= Mode::atomi
 
 /// Reads a format off its GLSL spelling: channel letters, bits, then a suffix for the kind of number.
 TexelFormat texel_format(const Type& type) {
-  TexelFormat format{type.value.is_float() ? NumberKind::real
-                     : type.is_signed      ? NumberKind::sint
-                                           : NumberKind::uint};
+  TexelFormat format{number_kind(type)};
   if (type.image.shadow) format.channels = 1;
   if (type.image.format == ImageFormat::unknown) return format;
   const std::string name(name_of(type.image.format));
@@ -34,6 +32,10 @@ TexelFormat texel_format(const Type& type) {
 }
 
 }  // namespace
+
+NumberKind number_kind(const Type& type) {
+  return type.value.is_float() ? NumberKind::real : type.is_signed ? NumberKind::sint : NumberKind::uint;
+}
 
 Image blank_image(const Type& type) {
   constexpr ImageShape shapes[] = {ImageShape::d1, ImageShape::d2,     ImageShape::d3, ImageShape::cube,

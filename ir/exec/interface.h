@@ -70,6 +70,8 @@ class Interface {
   std::vector<Place> roots_;
 };
 
+NumberKind number_kind(const ir::Type& type);
+
 /// An image of one white texel for each face, of the shape and format that `type` declares.
 Image blank_image(const ir::Type& type);
 

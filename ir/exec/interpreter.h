@@ -15,13 +15,23 @@ struct Invocation {
   bool is_helper = false;
 };
 
+/// One instruction, as one invocation executes it.
+struct Step {
+  const ir::Function& function;
+  ir::Id id;
+  Invocation invocation;
+  std::span<const ir::Value> operands;  ///< Empty unless `ir::evaluate` knows the opcode.
+
+  const ir::Inst& inst() const { return function[id]; }
+};
+
 class Watcher {
  public:
   virtual ~Watcher() = default;
   /// Sees, and may change, each number that an instruction gives, phis and parameters aside.
   /// `value.undefined` marks where an undefined value arises: a load of nothing, or a derivative that lacks a
   /// neighbour.
-  virtual void computed(const ir::Function& function, ir::Id id, Invocation invocation, ir::Value& value) = 0;
+  virtual void computed(const Step& step, ir::Value& value) = 0;
   virtual void stored_out_of_range(const ir::Inst& /*store*/, Invocation /*invocation*/) {}
 };
 

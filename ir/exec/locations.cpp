@@ -89,10 +89,7 @@ Value Interface::from_words(const Place& leaf, const std::array<uint32_t, 8>& wo
 
 void Interface::add_locations(Job& job, const Place& leaf) const {
   const Type& held = type(leaf);
-  const NumberKind kind = held.value.width() == 64 ? NumberKind::uint
-                          : held.value.is_float()  ? NumberKind::real
-                          : held.is_signed         ? NumberKind::sint
-                                                   : NumberKind::uint;
+  const NumberKind kind = held.value.width() == 64 ? NumberKind::uint : number_kind(held);
   for (unsigned word = 0; word < word_count(leaf); ++word) {
     const WordPosition position = position_of(leaf, word);
     if (input_word(job, position, 0)) continue;

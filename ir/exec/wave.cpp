@@ -59,9 +59,9 @@ void Wave::put(uint32_t value, unsigned lane, const Value& bits) {
   for (uint32_t component = 0; component < count; ++component) target[component] = bits.bits[component];
 }
 
-void Wave::set(unsigned lane, Value result) {
+void Wave::set(unsigned lane, Value result, std::span<const Value> operands) {
   if (launch_.options.watcher && !inst_->type.is_none())
-    launch_.options.watcher->computed(*function_, id_, invocation(lane), result);
+    launch_.options.watcher->computed({*function_, id_, invocation(lane), operands}, result);
   put(base_ + id_, lane, result);
 }
 
@@ -200,7 +200,7 @@ void Wave::execute() {
     scratch_.resize(operands_.size());
     for (unsigned lane : lanes_to_compute()) {
       for (unsigned index = 0; index < operands_.size(); ++index) scratch_[index] = operand(index, lane);
-      set(lane, evaluate(op, inst_->type, scratch_, inst_->imm));
+      set(lane, evaluate(op, inst_->type, scratch_, inst_->imm), scratch_);
     }
     return;
   }

@@ -98,7 +98,7 @@ class Wave {
   ir::Value operand(unsigned index, unsigned lane) const { return get(operands_[index], lane); }
   Pointer pointer(ir::Ref operand, unsigned lane) const;
   void put(uint32_t value, unsigned lane, const ir::Value& bits);
-  void set(unsigned lane, ir::Value result);
+  void set(unsigned lane, ir::Value result, std::span<const ir::Value> operands = {});
   LaneMask lanes_where(ir::Ref condition) const;
   Lanes lanes_to_compute(bool depends_on_lane = false);
   Invocation invocation(unsigned lane) const;

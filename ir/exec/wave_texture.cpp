@@ -78,16 +78,22 @@ float Wave::level_of_detail(const Image& image, const Sampler& sampler, unsigned
   if (implicit &&
       (inst_->op == Op::sample_lod || inst_->op == Op::gather || shader_.stage != Stage::fragment))
     return 0;
+  const bool is_cube = image.shape == ImageShape::cube;
+  // Hardware sees only where each direction meets the cube, not how long it is.
+  const auto position = [&](unsigned of) {
+    Float3 point = floats(coord, of);
+    const float scale = is_cube && implicit ? project_on_cube(point).major : 1;
+    for (float& component : point) component /= scale;
+    return point;
+  };
   Float3 gradients[2] = {floats(slot(TextureSlot::ddx), lane), floats(slot(TextureSlot::ddy), lane)};
   for (unsigned axis = 0; axis < 2; ++axis) {
-    Float3 base = floats(coord, lane);
     if (implicit) {
       const LanePair pair = neighbours(lane, axis, launch_.options.contrary);
-      const Float3 to = floats(coord, pair.to);
-      base = floats(coord, pair.from);
-      gradients[axis] = {to[0] - base[0], to[1] - base[1], to[2] - base[2]};
+      const Float3 from = position(pair.from), to = position(pair.to);
+      gradients[axis] = {to[0] - from[0], to[1] - from[1], to[2] - from[2]};
     }
-    if (image.shape == ImageShape::cube) gradients[axis] = gradient_on_face(base, gradients[axis]);
+    if (is_cube) gradients[axis] = gradient_on_face(position(lane), gradients[axis]);
   }
   return lod_from_gradients(image, sampler, gradients[0], gradients[1]);
 }

@@ -33,6 +33,12 @@ std::optional<std::string> shared_path(std::string_view relative) {
   return std::nullopt;
 }
 
+std::optional<std::string> outside_folder(const char* variable) {
+  if (const char* folder = std::getenv(variable)) return folder;
+  fmt::print("SKIPPED: {} is not set\n", variable);
+  return std::nullopt;
+}
+
 std::vector<std::string> files_under(const std::string& folder,
                                      const std::vector<std::string_view>& endings) {
   std::vector<std::string> paths;

@@ -17,6 +17,9 @@ std::string build_path(std::string_view relative);
 /// A path inside the outside test input. Reports a skip and returns nothing when it is absent.
 std::optional<std::string> shared_path(std::string_view relative);
 
+/// The folder that an environment variable names. Reports a skip and returns nothing when it is not set.
+std::optional<std::string> outside_folder(const char* variable);
+
 /// The files under `folder`, at any depth and sorted, whose names end in one of `endings`.
 std::vector<std::string> files_under(const std::string& folder, const std::vector<std::string_view>& endings);
 

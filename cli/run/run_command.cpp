@@ -1,0 +1,155 @@
+// `mezzo run FILE`: compiles a shader, builds a job from the command line and the inputs file, and executes
+// it.
+#include "cli/commands.h"
+#include "cli/driver/compilation.h"
+#include "cli/io/diagnostic_text.h"
+#include "cli/io/output.h"
+#include "cli/run/inputs.h"
+#include "cli/run/request.h"
+#include "cli/run/results.h"
+#include "cli/run/values.h"
+#include "frontend/read_file.h"
+#include "ir/exec/interpreter.h"
+#include "ir/exec/sampling.h"
+#include "ir/exec/seeded.h"
+#include "passes/pipeline.h"
+
+namespace mezzo::cli {
+namespace {
+
+constexpr size_t largest_inputs_file = size_t(1) << 26;
+constexpr uint32_t drawing_side = 256;
+
+/// An error in the inputs file, already as text, since it is located in no source of the compilation.
+struct InputsError {
+  std::string text;
+};
+
+void check_stage(const RunRequest& request, Stage stage) {
+  if (stage != Stage::vertex && stage != Stage::fragment && stage != Stage::compute)
+    throw CompileError({}, "only vertex, fragment and compute shaders can be run");
+  if (request.groups && stage != Stage::compute) throw UsageError("--groups is for compute shaders");
+  if (request.vertices && stage != Stage::vertex) throw UsageError("--vertices is for vertex shaders");
+  if (request.size && stage == Stage::vertex) throw UsageError("--size is not for vertex shaders");
+}
+
+/// In a drawing, varyings run from 0 to 1 across in x and down in y, as texture coordinates would.
+void set_ramps(const exec::Interface& interface, exec::Job& job) {
+  for (const exec::Place& root : interface.roots()) {
+    if (interface.mode(root) != ir::Mode::input) continue;
+    for (const exec::Place& leaf : interface.leaves(root)) {
+      const ir::Value zero{interface.type(leaf).value};
+      if (leaf.is_built_in() || !zero.type.is_float()) continue;
+      std::array corners{zero, zero, zero};
+      for (unsigned axis = 0; axis < std::min(zero.type.lanes(), 2u); ++axis)
+        corners[axis + 1].set_float(axis, 1);
+      set_viewport_corners(interface, job, leaf, corners);
+    }
+  }
+}
+
+exec::Job initial_job(const RunRequest& request, const exec::Interface& interface) {
+  const Stage stage = interface.shader().stage;
+  const bool draws = !request.drawings.empty();
+  const uint32_t side = draws && stage != Stage::vertex ? drawing_side : 1;
+  const auto [width, height, depth] =
+      request.size.value_or(std::array{request.vertices.value_or(side), side, 1u});
+  exec::Job job = request.seed ? exec::seeded_job(interface, {*request.seed, width, height})
+                               : interface.blank_job(request.vertices.value_or(1), 0);
+  job.fragments.width = width;
+  job.fragments.height = height;
+  job.fragments.front_facing = !request.back_facing;
+  job.dispatch.groups = request.groups.value_or(std::array{1u, 1u, 1u});
+  job.wave_size = request.settings.wave_size;
+  job.step_limit = request.step_limit.value_or(job.step_limit);
+  if (draws && stage == Stage::fragment && !request.seed) set_ramps(interface, job);
+  for (exec::BoundImage& bound : job.resources.images) {
+    if (request.seed || bound.use != exec::ImageUse::storage || bound.image.shape != exec::ImageShape::d2)
+      continue;
+    bound.image.extent = {width, height, 1};
+    bound.image.texels.assign(bound.image.level_start(1), exec::round_to_format(bound.image.format, {}));
+  }
+  return job;
+}
+
+void apply_inputs_file(const std::string& path, const exec::Interface& interface, exec::Job& job) {
+  const SourceMap file{{{path == "-" ? "<stdin>" : path, frontend::read_file(path, largest_inputs_file)}}};
+  try {
+    read_inputs(parse_json(file.files[0].text), path.substr(0, path.rfind('/') + 1), interface, job);
+  } catch (const CompileError& error) {
+    Diagnostics diagnostics;
+    diagnostics.error(error.loc, error.what());
+    throw InputsError{diagnostic_text(diagnostics, file)};
+  }
+}
+
+void apply_words(const std::vector<uint8_t>& words, exec::Job& job) {
+  exec::Buffer* buffer = job.resources.buffer({});
+  if (!buffer || buffer->use != exec::BufferUse::storage)
+    throw CompileError({}, "--words needs a storage buffer at set 0, binding 0");
+  buffer->bytes.resize(std::max(buffer->bytes.size(), words.size()));
+  std::ranges::copy(words, buffer->bytes.begin());
+}
+
+/// A compute shader that draws gets a workgroup for every part of its image.
+void cover_image(const exec::Interface& interface, const exec::Place& drawable, exec::Job& job) {
+  const exec::Extent extent = job.resources.image(interface.layout().slot(drawable.pointer))->extent;
+  const std::array sides{extent.width, extent.height, extent.depth};
+  for (unsigned axis = 0; axis < 3; ++axis)
+    job.dispatch.groups[axis] = (sides[axis] - 1) / interface.shader().modes.workgroup_size[axis] + 1;
+}
+
+exec::Result execute(const RunRequest& request, ir::Shader shader, const exec::Job& job) {
+  if (request.on_isa) throw CompileError({}, "this build has no RDNA2 back end");
+  passes::optimize(shader, {.level = request.settings.source.opt_level});
+  return exec::interpret(shader, job);
+}
+
+/// Returns what belongs on standard output.
+std::string run_shader(const RunRequest& request, Compilation& compilation) try {
+  ir::Shader shader = compilation.translate(MediumpMode::bits16);
+  check_stage(request, shader.stage);
+  passes::specialize(shader, request.settings.specializations);
+  const exec::Interface interface(shader);
+
+  exec::Job job = initial_job(request, interface);
+  if (request.inputs_file) apply_inputs_file(*request.inputs_file, interface, job);
+  if (request.words) apply_words(*request.words, job);
+  std::vector<exec::Place> drawables;
+  for (const RunRequest::Drawing& drawing : request.drawings)
+    drawables.push_back(find_drawable(interface, job, drawing.name));
+  if (job.stage == Stage::compute && !drawables.empty() && !request.groups)
+    cover_image(interface, drawables[0], job);
+
+  exec::Result result = execute(request, shader, job);
+  for (size_t index = 0; index < drawables.size(); ++index)
+    write_output(request.drawings[index].path, encode_png(draw(interface, job, result, drawables[index])));
+  if (!request.words) return drawables.empty() ? show_results(interface, job, result, request.as_json) : "";
+  std::vector<uint8_t>& words = result.resources.buffer({})->bytes;
+  words.resize(request.words->size());
+  return show_words(words) + '\n';
+} catch (const exec::ExecutionError& error) {
+  const bool ran_out = error.cause == exec::ExecutionError::Cause::step_limit;
+  throw CompileError(error.loc, error.what() + std::string(ran_out ? "; --max-steps raises the limit" : ""));
+}
+
+}  // namespace
+
+int run_command(Arguments arguments) {
+  const std::optional<RunRequest> request = parse_run_request(arguments);
+  if (!request) return success;
+  Compilation compilation = Compilation::from_file(request->file, request->settings);
+  std::string output;
+  try {
+    const bool succeeded = compilation.run([&] { output = run_shader(*request, compilation); });
+    write_messages(compilation.messages());
+    if (!succeeded) return input_fault;
+  } catch (const InputsError& error) {
+    write_messages(error.text);
+    return input_fault;
+  }
+  write_output("-", output);
+  return success;
+}
+
+}  // namespace mezzo::cli

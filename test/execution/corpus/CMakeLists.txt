@@ -1,0 +1,1 @@
+mezzo_add_test(corpus mezzo_execution_harness)

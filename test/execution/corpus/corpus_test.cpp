@@ -1,0 +1,131 @@
+// Real shaders on seeded inputs: the passes, the simulator and both modules on lavapipe all agree with the
+// interpreter on the front end's IR, to within what rounding explains.
+#include <catch2/catch.hpp>
+
+#include "ir/exec/seeded.h"
+#include "test/execution/harness/agreement.h"
+#include "test/execution/harness/checks.h"
+#include "test/support/files.h"
+
+namespace mezzo::test {
+namespace {
+
+constexpr uint64_t step_limit = 300'000;
+constexpr unsigned seeds_to_try = 6;
+constexpr uint32_t lavapipe_wave_size = 8;
+/// Lavapipe's transcendental functions are short polynomials.
+constexpr double lavapipe_roughness = 32;
+/// Lavapipe takes minutes to compile more than this.
+constexpr size_t most_lavapipe_instructions = 6000;
+
+/// A job that ends and stays within its arrays, with what it should give.
+struct Trial {
+  exec::Job job;
+  std::optional<Expectation> expected;
+};
+
+class ShaderCheck {
+ public:
+  ShaderCheck(const std::string& path, const Report& report)
+      : program_(path, read_file(path)), report_(report) {}
+
+  /// Returns why the shader cannot be run, if it cannot.
+  std::optional<std::string> prepare() {
+    program_.env = TargetEnv::vulkan1_1;
+    try {
+      if (!trial_for({})) return "no seeded input ends and stays in range";
+    } catch (const Rejected&) {
+      return "the front end rejects it";
+    } catch (const exec::ExecutionError& error) {
+      return error.what();
+    }
+    const Trial& trial = *trial_for({});
+    const auto [written, pinned] = trial.expected->coverage(trial.job);
+    report_.count("words written at 16 bits", written);
+    report_.count("words pinned to within 5%", pinned);
+    return std::nullopt;
+  }
+
+  Fault check(const Setup& setup) {
+    using Cause = exec::ExecutionError::Cause;
+    if (setup.on_lavapipe() && instruction_count() > most_lavapipe_instructions)
+      throw exec::ExecutionError(Cause::unsupported, "too large for lavapipe");
+    if (setup.on == Executor::glslang) require_stock_module(setup);
+    Trial* trial = trial_for(setup);
+    if (!trial) return "no seeded input ends at this precision";
+    exec::Job roomy = trial->job;
+    roomy.step_limit *= 100;
+    return trial->expected->difference(program_.run(setup, roomy));
+  }
+
+ private:
+  size_t instruction_count() {
+    size_t count = 0;
+    for (const ir::Function& function : program_.shader().functions) count += function.size();
+    return count;
+  }
+
+  void require_stock_module(const Setup& setup) try { program_.compile(setup); } catch (const Rejected&) {
+    throw exec::ExecutionError(exec::ExecutionError::Cause::unsupported, "glslang makes no valid module");
+  }
+
+  Trial* trial_for(const Setup& setup) {
+    const uint32_t wave_size = setup.on_lavapipe() ? lavapipe_wave_size : setup.wave_size;
+    const auto [entry, is_new] = trials_.try_emplace({setup.mediump, setup.level, wave_size});
+    Trial& trial = entry->second;
+    const ir::Shader& shader = program_.shader(setup.mediump, setup.level);
+    for (unsigned attempt = 0; is_new && !trial.expected && attempt < seeds_to_try; ++attempt) {
+      const uint64_t seed = number_setting("MEZZO_TEST_SEED", 1) * seeds_to_try + attempt;
+      trial.job = exec::seeded_job(exec::Interface(shader), {.seed = seed, .mipmaps = !setup.on_lavapipe()});
+      trial.job.wave_size = wave_size;
+      trial.job.step_limit = step_limit;
+      try {
+        trial.expected.emplace(shader, trial.job, setup.on_lavapipe() ? lavapipe_roughness : 1);
+        if (!trial.expected->is_defined()) trial.expected.reset();
+      } catch (const exec::ExecutionError& error) {
+        if (error.cause != exec::ExecutionError::Cause::step_limit) throw;
+      }
+    }
+    return trial.expected ? &trial : nullptr;
+  }
+
+  Program program_;
+  const Report& report_;
+  std::map<std::tuple<MediumpMode, OptLevel, uint32_t>, Trial> trials_;
+};
+
+/// `all_must_run` is false for a folder that also holds invalid shaders, or ones that need ray queries.
+void check_folder(const std::string& folder, size_t quick_count, bool all_must_run) {
+  const std::vector<std::string> paths = files_under(folder, {".vert", ".frag", ".comp"});
+  REQUIRE(!paths.empty());
+  std::vector<Setup> setups = usual_setups();
+  std::erase_if(setups, [](const Setup& setup) { return setup.on == Executor::source; });
+  setups.insert(setups.begin(), {Executor::glslang, MediumpMode::bits32});
+  setups.push_back({Executor::isa, MediumpMode::bits16, OptLevel::none});
+
+  const Tally tally = sweep(paths, quick_count, [&](size_t index, const Report& report) {
+    ShaderCheck shader(paths[index], report);
+    report.doing("reference");
+    if (const std::optional<std::string> obstacle = shader.prepare())
+      return all_must_run ? report.fail(*obstacle) : report.count("not run: " + *obstacle);
+    check_setups(setups, report, [&](const Setup& setup) { return shader.check(setup); });
+  });
+  CHECK(tally.failed == 0);
+}
+
+}  // namespace
+
+TEST_CASE("shaders that cover the language agree everywhere", "[features]") {
+  check_folder(source_path("test/execution/corpus/shaders"), 100, true);
+}
+
+TEST_CASE("the corpus agrees everywhere", "[corpus]") {
+  if (const std::optional<std::string> folder = shared_path("corpus")) check_folder(*folder, 30, true);
+}
+
+TEST_CASE("the Vulkan examples agree everywhere", "[examples]") {
+  if (const std::optional<std::string> folder = outside_folder("MEZZO_VULKAN_EXAMPLES"))
+    check_folder(*folder, 25, false);
+}
+
+}  // namespace mezzo::test

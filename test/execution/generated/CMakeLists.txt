@@ -1,0 +1,1 @@
+mezzo_add_test(generated mezzo_execution_harness)

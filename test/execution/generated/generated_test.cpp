@@ -1,0 +1,86 @@
+// Generated programs give the same bits on every executor, and as glslang compiles them.
+#include <fmt/core.h>
+
+#include <catch2/catch.hpp>
+
+#include "test/execution/generated/program.h"
+#include "test/execution/generated/reduce.h"
+#include "test/execution/harness/agreement.h"
+#include "test/execution/harness/checks.h"
+
+namespace mezzo::test {
+namespace {
+
+/// A driver's compile takes most of the time, so each program meets only some setups, in rotation.
+std::vector<Setup> setups_for(uint64_t seed) {
+  const auto bit = [&](unsigned position) { return bool(seed >> position & 1); };
+  const auto width = [](bool narrow) { return narrow ? MediumpMode::bits16 : MediumpMode::bits32; };
+  const OptLevel level = seed % 5 == 0 ? OptLevel::none : OptLevel::speed;
+  std::vector<Setup> setups = {
+      {Executor::glslang},
+      {Executor::source, MediumpMode::bits16, level},
+      {Executor::ir, width(bit(0)), level},
+      {Executor::isa, MediumpMode::bits16, level, bit(1) ? 32u : 64u, bit(2)},
+      {Executor::isa, width(bit(3)), OptLevel::speed, bit(1) ? 64u : 32u, !bit(2)},
+  };
+  if (seed % 3 == 0)
+    setups.push_back({Executor::spirv, bit(0) ? MediumpMode::relaxed : MediumpMode::bits16, level});
+  return setups;
+}
+
+class Trial {
+ public:
+  Trial(const std::string& path, const std::string& source, const exec::Job& job)
+      : program_(path, source),
+        job_(job),
+        expected_(program_.run({Executor::source, MediumpMode::bits32}, job)) {}
+
+  Fault check(const Setup& setup) { return expected_.difference(program_.run(setup, job_)); }
+
+ private:
+  Program program_;
+  const exec::Job& job_;
+  Expectation expected_;
+};
+
+bool fails(const std::string& path, const std::string& source, const exec::Job& job, const Setup& setup) {
+  std::optional<Trial> trial;
+  try {
+    trial.emplace(path, source, job);
+    return trial->check(setup).has_value();
+  } catch (const std::exception&) {
+    return trial.has_value();
+  }
+}
+
+void check_program(uint64_t seed, const Report& report) {
+  const auto [source, job] = generate_program(seed);
+  const std::string path = fmt::format("program-{}.{}", seed, stage_extension(job.stage));
+  if (std::getenv("MEZZO_TEST_ONLY")) keep_file(path, source);
+  report.doing("reference");
+  Trial trial(path, source, job);
+  const std::optional<Setup> failed =
+      check_setups(setups_for(seed), report, [&](const Setup& setup) { return trial.check(setup); });
+  if (!failed) return;
+  const auto still_fails = [&](const std::string& smaller) {
+    report.doing("reducing");
+    return fails(path, smaller, job, *failed);
+  };
+  report.fail("see " +
+              keep_file(path, std::getenv("MEZZO_TEST_REDUCE") ? reduce(source, still_fails) : source));
+}
+
+}  // namespace
+
+TEST_CASE("generated programs agree everywhere") {
+  const size_t first = number_setting("MEZZO_TEST_FIRST_PROGRAM", 0);
+  const size_t count = number_setting(
+      "MEZZO_TEST_PROGRAMS", std::getenv("MEZZO_TEST_FULL") || std::getenv("MEZZO_TEST_ONLY") ? 20000 : 100);
+  std::vector<std::string> names;
+  for (size_t index = 0; index < count; ++index) names.push_back(fmt::format("program-{}", first + index));
+  CHECK(sweep(names, count, [&](size_t index, const Report& report) {
+          check_program(first + index, report);
+        }).failed == 0);
+}
+
+}  // namespace mezzo::test

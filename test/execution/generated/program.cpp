@@ -1,0 +1,115 @@
+// The frame of a generated program: its stage, interface, helper functions and inputs.
+#include "test/execution/generated/program.h"
+
+#include <cstring>
+
+#include "test/execution/generated/statements.h"
+#include "test/execution/harness/text.h"
+
+namespace mezzo::test {
+namespace {
+
+using namespace generator;
+
+constexpr uint32_t input_rows = 128;
+
+constexpr const char* common_part = R"(#version 450
+#extension GL_EXT_shader_explicit_arithmetic_types : require
+layout(std140, binding = 0) uniform Steady { uvec4 steady_data[4]; };
+layout(std140, binding = 1) $0 Inputs { uvec4 inputs[128]; };
+uint id, bumps = 0u;
+uvec4 lane_data, hash = uvec4(1u);
+bool bump(uint amount) { bumps += amount; return (amount & 1u) == 0u; }
+uint fold(uint v) { return v; }
+uint fold(uvec2 v) { return v.x + v.y * 3u; }
+uint fold(uvec3 v) { return v.x + v.y * 3u + v.z * 5u; }
+uint fold(uvec4 v) { return v.x + v.y * 3u + v.z * 5u + v.w * 7u; }
+)";
+
+constexpr const char* compute_part = R"(layout(local_size_x = $0) in;
+layout(std430, binding = 2) buffer Results { uvec4 totals, results[$0], cells[$0]; };
+shared uvec4 tile[$0];
+void start() { id = gl_LocalInvocationIndex; lane_data = inputs[id]; tile[id] = lane_data.yzwx; }
+void finish() { results[id] = hash + tile[id] + bumps; }
+)";
+
+constexpr const char* fragment_part = R"(layout(location = 0) out uvec4 result;
+void start() { id = uint(gl_FragCoord.x) + uint(gl_FragCoord.y) * 12u; lane_data = inputs[id]; }
+void finish() { result = hash + bumps; }
+)";
+
+constexpr const char* vertex_part = R"(layout(location = 0) out uvec4 result;
+void start() { id = uint(gl_VertexIndex); lane_data = inputs[id]; gl_Position = vec4(0.0); }
+void finish() { result = hash + bumps; }
+)";
+
+/// Each program uses few kinds, so that values of one kind meet often.
+std::vector<Kind> choose_kinds(exec::Random& random) {
+  std::vector<Kind> kinds{random.pick({Kind::i32, Kind::u32, Kind::f32})};
+  for (Kind kind : {Kind::i32, Kind::u32, Kind::f32, Kind::medium_int, Kind::medium_float})
+    if (random.percent(45)) kinds.push_back(kind);
+  for (Kind kind : {Kind::medium_uint, Kind::i16, Kind::u16, Kind::f16, Kind::i64, Kind::u64, Kind::f64})
+    if (random.percent(14)) kinds.push_back(kind);
+  if (random.percent(8)) kinds.push_back(random.pick({Kind::i8, Kind::u8}));
+  return kinds;
+}
+
+exec::Buffer random_buffer(exec::Random& random, uint32_t binding, exec::BufferUse use, uint32_t rows) {
+  std::vector<uint32_t> words(rows * 4);
+  for (uint32_t& word : words)
+    word = random.percent(85) ? uint32_t(random.bits())
+                              : random.pick({0u, 1u, 2u, 0x7fffffffu, 0x80000000u, ~0u, 0x8000u});
+  exec::Buffer buffer{{0, binding}, use, std::vector<uint8_t>(words.size() * 4)};
+  std::memcpy(buffer.bytes.data(), words.data(), buffer.bytes.size());
+  return buffer;
+}
+
+/// Sizes `job` for its stage, and returns the declarations that go with it.
+std::string set_up_stage(exec::Random& random, exec::Job& job) {
+  std::vector<exec::Buffer>& buffers = job.resources.buffers;
+  buffers.push_back(random_buffer(random, 0, exec::BufferUse::uniform, 4));
+  // Lavapipe's helper lanes read zeros from storage buffers, which would spoil derivatives.
+  const bool is_fragment = job.stage == Stage::fragment;
+  buffers.push_back(random_buffer(
+      random, 1, is_fragment ? exec::BufferUse::uniform : exec::BufferUse::storage, input_rows));
+  const std::string common = fill(common_part, {is_fragment ? "uniform" : "readonly buffer"});
+  if (job.stage == Stage::vertex) {
+    job.vertices.count = 70;
+    return common + vertex_part;
+  }
+  if (is_fragment) {
+    job.fragments.width = 11;
+    job.fragments.height = 7;
+    return common + fragment_part;
+  }
+  const uint32_t lanes = random.pick({64, 64, 40, 72, 7});
+  buffers.push_back(random_buffer(random, 2, exec::BufferUse::storage, 1 + 2 * lanes));
+  return common + fill(compute_part, {std::to_string(lanes)});
+}
+
+}  // namespace
+
+GeneratedProgram generate_program(uint64_t seed) {
+  Context context{exec::Random(seed)};
+  exec::Random& random = context.random;
+  GeneratedProgram program;
+  program.job.stage = random.pick(
+      {Stage::compute, Stage::compute, Stage::compute, Stage::fragment, Stage::fragment, Stage::vertex});
+  program.source = set_up_stage(random, program.job);
+
+  const Shape words = plain_shape({Kind::u32, 4});
+  context.kinds = choose_kinds(random);
+  context.scope = {{"steady_data", array_shape(words, 4), false, true}, {"lane_data", words, false, false}};
+  Statements statements(context, program.job.stage);
+  for (int count = random.between(0, 2); count > 0; --count) statements.declare_struct();
+  for (int count = random.between(0, 3); count > 0; --count) statements.declare_global();
+  for (int count = random.between(0, 3); count > 0; --count) statements.declare_function();
+  statements.declare_main();
+
+  for (const std::string& type : context.high_overloads)
+    program.source += fill("$0 high($0 v) { return v; }\n", {type});
+  program.source += statements.text();
+  return program;
+}
+
+}  // namespace mezzo::test

@@ -1,0 +1,15 @@
+// Seeded random GLSL programs whose results are defined to the bit, so that any two executors must agree.
+#pragma once
+
+#include "ir/exec/job.h"
+
+namespace mezzo::test {
+
+struct GeneratedProgram {
+  std::string source;
+  exec::Job job;
+};
+
+GeneratedProgram generate_program(uint64_t seed);
+
+}  // namespace mezzo::test

@@ -1,0 +1,12 @@
+// Shrinks a failing program, for as long as it still fails.
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace mezzo::test {
+
+/// Removes lines and whole blocks, and lifts blocks out of their braces.
+std::string reduce(const std::string& source, const std::function<bool(const std::string&)>& still_fails);
+
+}  // namespace mezzo::test

@@ -1,0 +1,1 @@
+mezzo_add_test(khronos mezzo_execution_harness)

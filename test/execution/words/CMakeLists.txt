@@ -1,0 +1,1 @@
+mezzo_add_test(words mezzo_execution_harness)
