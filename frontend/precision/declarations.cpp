@@ -71,6 +71,7 @@ uint32_t Declarations::of_symbol(const TIntermSymbol& symbol) {
                                                                           : Declared::Kind::variable;
   const uint32_t index =
       recorded ? *recorded : add(Declared::of(view(symbol.getName()), symbol.getLoc(), symbol.getType(), kind));
+  table_.declarations[index].declared.exact |= qualifier.invariant || qualifier.noContraction;  // May come later.
   return table_.declaration_by_key[key_of(symbol)] = index;
 }
 

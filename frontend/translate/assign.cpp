@@ -98,6 +98,20 @@ void note_unordered_varyings(const Context& context, const StageItems& stage, Ki
   }
 }
 
+/// OpenGL counts the bindings of textures, images and each kind of block apart; Vulkan counts them together.
+void warn_of_shared_bindings(const Context& context) {
+  const ir::Shader& shader = context.shader;
+  FlatMap<const ir::Variable*> owners;
+  for (const ir::Variable& variable : shader.variables) {
+    if (!class_of(shader, variable)) continue;
+    const ir::Variable* owner = std::exchange(owners[variable.qualifiers.binding], &variable);
+    if (!owner || class_of(shader, *owner) == class_of(shader, variable)) continue;
+    context.diagnostics.warning(variable.loc, "shared-binding",
+                                "in Vulkan, binding " + std::to_string(variable.qualifiers.binding) + " also belongs to '" +
+                                    interface_name(shader, *owner) + "'; the -f...-binding-base options keep kinds of resource apart");
+  }
+}
+
 }  // namespace
 
 InterfacePlan assign_interface(const Context& context, std::span<const Slots> slots,
@@ -116,6 +130,7 @@ InterfacePlan assign_interface(const Context& context, std::span<const Slots> sl
   }
   for (size_t i = 0; i < assigned.size(); ++i)
     if (stage.fields[i]) *stage.fields[i] = *assigned[i].number;
+  if (context.targets_vulkan() && context.parsed.language.dialect == Dialect::opengl) warn_of_shared_bindings(context);
   return std::move(stage.items);
 }
 

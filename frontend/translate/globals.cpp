@@ -2,6 +2,7 @@
 // fixed-function variables. Each is turned here into something that it has; docs/language.md says what.
 #include "frontend/translate/globals.h"
 
+#include "frontend/translate/constant_values.h"
 #include "frontend/translate/qualifiers.h"
 
 namespace mezzo::frontend {
@@ -40,6 +41,18 @@ class FragDataExtent : public TIntermTraverser {
  private:
   std::string_view name_;
 };
+
+/// The length to give a built-in array in place of glslang's, which suits no device.
+std::optional<int> fixed_function_length(const Context& context, std::string_view name, const TType& type) {
+  constexpr int texture_units = 8;
+  if (!type.isArray()) return std::nullopt;
+  const int declared = type.getArraySizes()->getDimSize(type.getArraySizes()->getNumDims() - 1);
+  if (name == "gl_TexCoord") return declared == 0 ? texture_units : declared;
+  if (name.find("FragData") == name.npos) return std::nullopt;
+  FragDataExtent extent(name);
+  context.tree.getTreeRoot()->traverse(&extent);
+  return std::min(extent.length, declared);
+}
 
 }  // namespace
 
@@ -100,10 +113,17 @@ Global Globals::find(const TIntermSymbol& symbol) {
   const Source source = source_of(symbol);
   const bool is_built_in = source.name.starts_with("gl_") && symbol.getBasicType() != EbtBlock;
   const Global global = is_built_in ? add_built_in(source) : add(source);
-  if (!symbol.getConstArray().empty())
-    context_.diagnostics.warning(source.loc, "uniform-initializer",
-                                 "the initializer of uniform '" + std::string(source.name) + "' is ignored");
+  if (!symbol.getConstArray().empty()) initialize(global, source, symbol.getConstArray());
   return by_key_[key_of(symbol)] = global;
+}
+
+/// Only OpenGL has initializers for uniforms.
+void Globals::initialize(const Global& uniform, const Source& source, const TConstUnionArray& values) {
+  if (context_.targets_vulkan())
+    return context_.diagnostics.warning(source.loc, "uniform-initializer",
+                                        "the initializer of uniform '" + std::string(source.name) + "' is ignored");
+  ir::Variable& variable = shader_.variables[uniform.data];
+  variable.initializer = constant_leaves(shader_, variable.type, values);
 }
 
 std::optional<Global> Globals::find_moved(const TType& block, const TTypeLoc& member, SourceLoc use) {
@@ -145,11 +165,9 @@ Global Globals::add_built_in(const Source& source) {
   } else if (built_in != ir::BuiltIn::none || location) {
     TType type;
     type.shallowCopy(source.type);
-    if (source.name.find("FragData") != source.name.npos) {
-      FragDataExtent extent(source.name);
-      context_.tree.getTreeRoot()->traverse(&extent);
+    if (const std::optional<int> length = fixed_function_length(context_, source.name, source.type)) {
       type.copyArraySizes(*source.type.getArraySizes());
-      type.changeOuterArraySize(std::min(extent.length, source.type.getOuterArraySize()));
+      type.getArraySizes()->setDimSize(type.getArraySizes()->getNumDims() - 1, *length);
     }
     global = add({source.name, type, source.loc, source.mediump});
     ir::Qualifiers& qualifiers = shader_.variables[global.data].qualifiers;
@@ -270,6 +288,7 @@ VariableId Globals::add_gathering_block(std::string_view name, Mode mode, Source
 VariableId Globals::add_variable(const Source& source, Mode mode, ir::TypeId type) {
   ir::Qualifiers qualifiers = convert_qualifiers(context_, source.type.getQualifier(), source.loc);
   qualifiers.mediump = source.mediump;
+  if (mode == Mode::resource && context_.targets_vulkan()) qualifiers.location = unset;
   return shader_.add_variable({.name = shader_.names.add(source.name),
                                .type = type,
                                .mode = mode,

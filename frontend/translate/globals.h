@@ -43,6 +43,7 @@ class Globals {
   };
 
   Source source_of(const glslang::TIntermSymbol& symbol) const;
+  void initialize(const Global& uniform, const Source& source, const glslang::TConstUnionArray& values);
   Global add(const Source& source);
   Global add_built_in(const Source& source);
   Global add_block(const Source& source);

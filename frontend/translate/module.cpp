@@ -1,36 +1,11 @@
 #include "frontend/translate/module.h"
 
-#include "frontend/ast/constants.h"
 #include "frontend/translate/qualifiers.h"
 #include "frontend/translate/translator.h"
 
 namespace mezzo::frontend {
 
 using namespace glslang;
-
-namespace {
-
-void take_leaves(ir::Shader& shader, ir::TypeId type, const TConstUnionArray& values, int& next,
-                 std::vector<ir::Ref>& leaves) {
-  if (shader.types[type].is_leaf())
-    return leaves.push_back(take_constant(shader, values, next, shader.types[type].value));
-  for (uint32_t i = 0; i < shader.types.child_count(type); ++i)
-    take_leaves(shader, shader.types.child(type, i), values, next, leaves);
-}
-
-}  // namespace
-
-ir::Ref take_constant(ir::Shader& shader, const TConstUnionArray& values, int& next, ir::ValueType type) {
-  ir::Value value{type};
-  for (unsigned lane = 0; lane < type.lanes() && next < values.size(); ++lane, ++next) {
-    const double number = numeric_value(values[next]);
-    if (type.is_float())
-      value.set_float(lane, number);
-    else
-      value.set_int(lane, type.is_bool() ? number != 0 : integer_value(values[next]));
-  }
-  return shader.constants.intern(value);
-}
 
 Module::Module(const Context& context)
     : context(context),
@@ -100,8 +75,7 @@ ir::VariableId Module::table(const TIntermConstantUnion& constant, bool mediump,
                         .mode = ir::Mode::table,
                         .qualifiers = {.mediump = mediump},
                         .loc = loc};
-  int next = 0;
-  take_leaves(context.shader, variable.type, constant.getConstArray(), next, variable.initializer);
+  variable.initializer = constant_leaves(context.shader, variable.type, constant.getConstArray());
   return tables_[key] = context.shader.add_variable(std::move(variable));
 }
 

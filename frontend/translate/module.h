@@ -1,6 +1,7 @@
 // What the functions of one shader share while they are translated.
 #pragma once
 
+#include "frontend/translate/constant_values.h"
 #include "frontend/translate/globals.h"
 #include "frontend/translate/jumps.h"
 #include "ir/builder.h"
@@ -49,9 +50,5 @@ class Module {
   FlatMap<uint32_t> spec_constants_;
   std::optional<ir::Builder> spec_builder_;
 };
-
-/// The next lanes of a glslang constant, from component `next` on, as a constant of `type`.
-ir::Ref take_constant(ir::Shader& shader, const glslang::TConstUnionArray& values, int& next,
-                      ir::ValueType type);
 
 }  // namespace mezzo::frontend

@@ -128,7 +128,7 @@ Place Translator::member_place(const TIntermBinary& access) {
     locate_at(access);
     const ir::TypeId block = context_.shader.types[module_.types.convert(whole.getType(), {}, false, b_.loc).type].element;
     const Ref target = b_.deref_cast(address, block, whole.getType().getBufferReferenceAlignment());
-    return {b_.deref_field(target, module_.types.field(member))};
+    return {b_.deref_field(target, constant_index(*access.getRight()))};
   }
   if (whole.getBasicType() == EbtBlock) {
     const TIntermBinary* element = is_access(operator_of(whole)) ? whole.getAsBinaryNode() : nullptr;

@@ -146,6 +146,28 @@ TEST_CASE("fixed-function variables become ordinary ones") {
   CHECK(fragment.shader.types[fragment.variable("gl_FragData").type].length == 2);
 }
 
+TEST_CASE("OpenGL source says what Vulkan loses, and an OpenGL target loses nothing") {
+  const std::string source = R"(#version 430
+    layout(binding = 0) uniform sampler2DRect map; layout(binding = 0) uniform Block { vec2 at; };
+    uniform float gain = 2.0; layout(binding = 0, offset = 8) uniform atomic_uint hits; out vec4 colour;
+    void main() { colour = texture(map, at) * gain * atomicCounterIncrement(hits); })";
+  frontend::Options options;
+  options.dialect = frontend::Dialect::opengl;
+  const Translated for_vulkan("a.frag", source, options);
+  CHECK(for_vulkan.member("gl_AtomicCounterBlock_0", "hits").qualifiers.offset == 8);
+  CHECK(for_vulkan.count(ir::Op::image_size) == 1);
+  REQUIRE(for_vulkan.diagnostics.all().size() == 2);
+  CHECK(for_vulkan.diagnostics.all()[0].name == "uniform-initializer");
+  CHECK(for_vulkan.diagnostics.all()[1].name == "shared-binding");
+
+  options.target_env = TargetEnv::opengl;
+  const Translated for_opengl("a.frag", source, options);
+  CHECK(for_opengl.diagnostics.all().empty());
+  CHECK(for_opengl.variable("hits").mode == ir::Mode::atomic_counter);
+  CHECK(for_opengl.shader.constants[for_opengl.variable("gain").initializer.at(0)].as_float() == 2);
+  CHECK(for_opengl.count(ir::Op::image_size) == 0);
+}
+
 TEST_CASE("what is not supported is refused where it stands") {
   const auto [extension, code, name] = GENERATE(table<std::string, std::string, std::string>({
       {"GL_AMD_gcn_shader", "void main() { o = cubeFaceIndexAMD(vec3(o)); }", "cubeFaceIndexAMD"},
