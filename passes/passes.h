@@ -37,6 +37,10 @@ void flatten_branches(ir::Shader& shader, const PipelineOptions& options);
 /// nothing reads.
 void simplify_memory(ir::Shader& shader);
 
+/// Returns each connected group of lowered float operations to 32 bits, if its conversions cost more than it
+/// gains. For SPIR-V; the ISA back end knows exact costs and chooses for itself.
+void widen_unprofitable(ir::Shader& shader);
+
 /// Moves invariant work out of loops, and work that one arm alone needs into that arm.
 void move_code(ir::Shader& shader);
 

@@ -43,6 +43,7 @@ void optimize(ir::Shader& shader, const PipelineOptions& options) {
     }
     run("simplify_memory");
     run("flatten_branches");
+    if (!options.for_hardware) run("widen_unprofitable");
   }
   run("remove_dead_code");
   if (optimizes && options.for_hardware) run("move_code");

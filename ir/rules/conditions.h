@@ -46,11 +46,12 @@ inline bool is_not_negative(const Match& m, Ref integer) {
   return bits(m, integer).most >> (type_of(m, integer).width() - 1) == 0;
 }
 
-/// Whether a number keeps all its digits in the type: no overflow, and nothing that hardware may flush to
-/// zero.
-inline bool is_normal_in(ValueType type, double number) {
+inline bool may_run_at_16_bits(const Match& m) { return m.type.width() == 16 || m.is_mediump; }
+
+/// Whether a new constant keeps all its digits: no overflow, and nothing that hardware may flush to zero.
+inline bool is_normal(const Match& m, double number) {
   const double size = std::fabs(number);
-  return type.width() == 16 ? size >= 0x1p-14 && size <= 65504 : size >= 0x1p-126 && size <= 0x1p127;
+  return may_run_at_16_bits(m) ? size >= 0x1p-14 && size <= 65504 : size >= 0x1p-126 && size <= 0x1p127;
 }
 
 }  // namespace mezzo::ir::notation

@@ -10,7 +10,7 @@ namespace notation {
 namespace {
 
 bool product_is_normal(const Match& m) {
-  return each_float(m, m.j, m.k, [&](double x, double y) { return is_normal_in(m.type, x * y); });
+  return each_float(m, m.j, m.k, [&](double x, double y) { return is_normal(m, x * y); });
 }
 
 bool both_are_small(const Match& m) {
@@ -20,8 +20,7 @@ bool both_are_small(const Match& m) {
 bool has_exact_reciprocal(const Match& m) {
   return each_float(m, m.k, [&](double x) {
     int exponent = 0;
-    return std::fabs(std::frexp(x, &exponent)) == 0.5 && is_normal_in(m.type, x) &&
-           is_normal_in(m.type, 1 / x);
+    return std::fabs(std::frexp(x, &exponent)) == 0.5 && is_normal(m, x) && is_normal(m, 1 / x);
   });
 }
 
@@ -76,7 +75,7 @@ constexpr auto table = rule_table({
     inexact(fmul(fmul(a, j), k), fmul(a, fmul(j, k))).when(product_is_normal),
     inexact(fmul(fsign(a), fabs(a)), a),
     inexact(fmul(fsign(a), a), fabs(a)),
-    inexact(fmul(flength(a), flength(a)), fdot(a, a)).WHEN(m.type.width() > 16),
+    inexact(fmul(flength(a), flength(a)), fdot(a, a)).WHEN(!may_run_at_16_bits(m)),
     inexact(fmul(select(a, 1.0, 0.0), b), select(a, b, 0.0)),
     inexact(fmul(select(a, 0.0, 1.0), b), select(a, 0.0, b)),
     exact(fdiv(a, k), fmul(a, frcp(k))).when(has_exact_reciprocal),

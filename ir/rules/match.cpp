@@ -87,8 +87,9 @@ class Matcher {
     const Function& function = builder_.function();
     if (index == rule_.pattern.nodes[0].size) {
       flags_ = flags;
-      return !rule_.condition || rule_.condition({builder_.shader(), function, root_.type, bound_[0],
-                                                  bound_[1], bound_[2], bound_[3], bound_[4]});
+      return !rule_.condition ||
+             rule_.condition({builder_.shader(), function, root_.type, bool(flags & flag::mediump), bound_[0],
+                              bound_[1], bound_[2], bound_[3], bound_[4]});
     }
     const Node& node = rule_.pattern.nodes[index];
     const Ref subject = subjects_[index];

@@ -36,7 +36,8 @@ inline constexpr unsigned first_constant_variable = 3;
 struct Match {
   const Shader& shader;
   const Function& function;
-  ValueType type;  ///< Of the matched instruction.
+  ValueType type;   ///< Of the matched instruction.
+  bool is_mediump;  ///< The replacement may run at 16 bits, whatever its type.
   Ref a, b, c, j, k;
 };
 
