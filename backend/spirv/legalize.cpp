@@ -109,6 +109,13 @@ Ref lane_by_lane(Builder& b, Inst inst, Refs operands) {
   return b.vec(results);
 }
 
+bool needs_vulkan_memory_model(const Inst& inst) {
+  using ir::MemoryOrder;
+  if (inst.op != Op::atomic && inst.op != Op::image_atomic && inst.op != Op::barrier) return false;
+  const MemoryOrder order = MemoryOrder::unpack(inst.aux);
+  return order.scope == ir::Scope::queue_family || order.storage & MemoryOrder::output || order.semantics >= MemoryOrder::make_available;
+}
+
 class Legalizer final : public ir::Rewriter {
  public:
   using Rewriter::Rewriter;
@@ -124,6 +131,7 @@ class Legalizer final : public ir::Rewriter {
 
 void legalize(ir::Shader& shader) {
   ir::Function& function = shader.entry();
+  shader.modes.vulkan_memory_model |= std::ranges::any_of(function.insts, needs_vulkan_memory_model);
   if (std::ranges::any_of(function.insts,
                           [&](const Inst& inst) { return is_illegal(shader, function, inst); }))
     ir::rewrite_with<Legalizer>(shader, function);

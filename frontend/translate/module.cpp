@@ -105,7 +105,12 @@ uint32_t Module::spec_constant(const TIntermSymbol& symbol) {
 
 ir::Ref Module::specialized(const Node& expression, bool defaults) {
   if (!spec_builder_) spec_builder_.emplace(context.shader, context.shader.spec_code);
-  return Translator(*this, *spec_builder_, ir::unset).specialized_scalar(expression, defaults);
+  // A rule could turn the expression into an operation that SPIR-V cannot specialize.
+  const ir::Folding folding = context.shader.folding;
+  if (!defaults) context.shader.folding = ir::Folding::none;
+  const ir::Ref value = Translator(*this, *spec_builder_, ir::unset).specialized_scalar(expression, defaults);
+  context.shader.folding = folding;
+  return value;
 }
 
 /// glslang knows the default of a bare specialization constant only, and takes any expression for 1.

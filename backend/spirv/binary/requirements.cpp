@@ -19,6 +19,11 @@ bool implies(spv::Capability declared, spv::Capability wanted) {
   return declared == wanted || std::ranges::any_of(grammar::capability(declared).capabilities(), leads_on);
 }
 
+bool is_optional_member(WordSpan instruction) {
+  return opcode_of(instruction) == spv::OpMemberDecorate && instruction[3] == spv::DecorationBuiltIn &&
+         (instruction[4] == spv::BuiltInClipDistance || instruction[4] == spv::BuiltInCullDistance);
+}
+
 bool is_portable(uint16_t capability) {
   return capability != spv::CapabilityKernel &&
          !grammar::capability(spv::Capability(capability)).name().ends_with("NV");
@@ -51,7 +56,7 @@ void Requirements::scan(WordSpan stream) {
     if (opcode < settled.size() && settled[opcode]) return;
     const bool is_access = opcode == spv::OpLoad || opcode == spv::OpStore;
     if (is_access && instruction.size() <= 4) return;
-    if (opcode == spv::OpMemberDecorate && instruction[3] == spv::DecorationBuiltIn) return;
+    if (is_optional_member(instruction)) return;
 
     const grammar::Entry& entry = grammar::opcode(opcode);
     require(entry);

@@ -17,7 +17,7 @@ class Requirements {
   void require_extension(std::string_view name);
   /// Whatever enables an opcode or enumerant. A choice among capabilities is left to `settle`.
   void require(const grammar::Entry& entry);
-  /// Whatever the instructions of `stream` need. Built-in members are left out: they count only when used.
+  /// Whatever the instructions of `stream` need. The distances in gl_PerVertex count only when used.
   void scan(WordSpan stream);
   /// Makes the open choices, adding nothing where a declared capability already serves.
   void settle();

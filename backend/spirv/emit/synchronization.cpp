@@ -92,7 +92,6 @@ Id Emitter::scope(Scope which) {
   const spv::Scope chosen = scopes[size_t(which)];
   if (chosen == spv::ScopeDevice && shader_.modes.vulkan_memory_model)
     declarations_.require(spv::CapabilityVulkanMemoryModelDeviceScope);
-  if (chosen == spv::ScopeQueueFamily) declarations_.require(spv::CapabilityVulkanMemoryModel);
   return declarations_.uint_constant(chosen);
 }
 
@@ -117,7 +116,6 @@ Id Emitter::semantics(uint8_t storage, uint8_t order) {
   if (order & MemoryOrder::make_available) mask |= spv::MemorySemanticsMakeAvailableMask;
   if (order & MemoryOrder::make_visible) mask |= spv::MemorySemanticsMakeVisibleMask;
   if (order & MemoryOrder::volatile_) mask |= spv::MemorySemanticsVolatileMask;
-  if (mask >= spv::MemorySemanticsOutputMemoryMask) declarations_.require(spv::CapabilityVulkanMemoryModel);
   return declarations_.uint_constant(mask);
 }
 
