@@ -13,6 +13,7 @@ add_subdirectory(backend/spirv)
 mezzo_add_library(mezzo_rdna2 backend/rdna2 PUBLIC mezzo_passes)
 add_subdirectory(frontend)
 add_subdirectory(cli)
+add_subdirectory(bench/speed)
 
 if(MEZZO_TESTS)
   enable_testing()

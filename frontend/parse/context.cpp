@@ -32,7 +32,11 @@ void Context::outputMessage(const TSourceLoc& loc, const char* reason, const cha
   drain_log(locate(last_token));
   char detail[MaxTokenLength + 200];
   std::vsnprintf(detail, sizeof detail, format, arguments);
-  const bool is_error = prefix == EPrefixError;
+  // GLSL ES has no initializers for uniforms, which glslang forgets when it gathers loose ones.
+  const bool is_es_initializer =
+      isEsProfile() && std::string_view(reason) == "Ignoring initializer for uniform";
+  if (is_es_initializer) reason = "a uniform cannot have an initializer in GLSL ES";
+  const bool is_error = prefix == EPrefixError || is_es_initializer;
   numErrors += is_error;
   // A syntax error comes with the scanner's position, past the token at fault. Some nodes have no position.
   const bool is_syntax_error = !*reason && !*token;
@@ -70,14 +74,13 @@ void Context::reservedPpErrorCheck(const TSourceLoc& loc, const char* name, cons
   if (loc.string >= 0) TParseContext::reservedPpErrorCheck(loc, name, directive);
 }
 
-/// glslang drops a loose uniform whose name is taken, and crashes on its field name if the types differ.
+/// glslang drops a loose uniform whose name is taken, or crashes if the types differ.
 void Context::growGlobalUniformBlock(const TSourceLoc& loc, TType& type, const TString& name,
                                      TTypeList* members) {
-  if (symbolTable.find(name)) {
-    error(loc, "redefinition", name.c_str(), "");
-    type.setFieldName(name);
-  }
-  TParseContext::growGlobalUniformBlock(loc, type, name, members);
+  if (!symbolTable.find(name)) return TParseContext::growGlobalUniformBlock(loc, type, name, members);
+  error(loc, "redefinition", name.c_str(), "");
+  // The caller expects the block to exist.
+  TParseContext::growGlobalUniformBlock(loc, type, name + '@' + String(numErrors), members);
 }
 
 /// glslang has already renamed and renumbered its scanner, and has read the end of the directive's line.

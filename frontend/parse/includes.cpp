@@ -37,24 +37,30 @@ const std::string& Includes::path_of(uint16_t file) const {
   return source.renumbered ? sources_.files[source.renumbered->file].name : source.name;
 }
 
-/// A file may include itself behind a guard, so a cycle is an error only once it has reached the limit.
-void Includes::check_depth(const std::string& path, SourceLoc from) const {
-  std::vector<SourceLoc> directives;
-  for (SourceLoc at = from; at.known(); at = sources_.files[at.file].included_from) directives.push_back(at);
-  if (directives.size() <= limits::include_depth) return;
+/// A file may include itself behind a guard, so a cycle is an error only when nothing can end it: the file
+/// has no conditional, or repeats its `#version`, or the depth limit is reached.
+void Includes::check_chain(uint16_t file) const {
+  std::vector<uint16_t> chain = {file};
+  while (sources_.files[chain.back()].included_from.known())
+    chain.push_back(sources_.files[chain.back()].included_from.file);
+  std::ranges::reverse(chain);
+  const std::string& text = sources_.files[file].text;
+  const bool is_too_deep = chain.size() > limits::include_depth + 1;
+  const bool is_unguarded = text.find("if") == text.npos || text.starts_with("#version");
+  if (!is_too_deep && (!is_unguarded || text.find("include") == text.npos)) return;
 
-  std::ranges::reverse(directives);
-  std::vector<std::optional<Identity>> chain;
-  for (const SourceLoc directive : directives) {
-    chain.push_back(identify(path_of(directive.file)));
-    const size_t first = std::ranges::find(chain, chain.back()) - chain.begin();
-    if (first + 1 == chain.size()) continue;
-    std::string cycle = path_of(directives[first].file);
-    for (size_t i = first + 1; i < chain.size(); ++i) cycle += " -> " + path_of(directives[i].file);
-    throw CompileError(directives[chain.size() - 2], "#include cycle: " + cycle);
+  std::vector<std::optional<Identity>> identities;
+  for (const uint16_t each : chain) {
+    identities.push_back(identify(path_of(each)));
+    const size_t first = std::ranges::find(identities, identities.back()) - identities.begin();
+    if (first + 1 == identities.size() || (!is_too_deep && each != file)) continue;
+    std::string cycle = path_of(chain[first]);
+    for (size_t i = first + 1; i < identities.size(); ++i) cycle += " -> " + path_of(chain[i]);
+    throw CompileError(sources_.files[each].included_from, "#include cycle: " + cycle);
   }
-  throw CompileError(
-      from, fmt::format("'{}' is nested past the include depth limit of {}", path, limits::include_depth));
+  if (is_too_deep)
+    throw CompileError(sources_.files[file].included_from,
+                       fmt::format("includes are nested past the depth limit of {}", limits::include_depth));
 }
 
 std::optional<uint16_t> Includes::open(const std::string& name, bool is_quoted, SourceLoc from) {
@@ -62,7 +68,6 @@ std::optional<uint16_t> Includes::open(const std::string& name, bool is_quoted, 
     const std::optional<Identity> identity = identify(path);
     if (!identity) continue;
     if (once_.contains(*identity)) return std::nullopt;
-    check_depth(path, from);
     if (++inclusions_ > limits::inclusions)
       throw CompileError(from, fmt::format("more than the limit of {} inclusions", limits::inclusions));
     try {
@@ -76,6 +81,7 @@ std::optional<uint16_t> Includes::open(const std::string& name, bool is_quoted, 
                                            limits::total_bytes >> 20));
     const auto file = uint16_t(sources_.files.size() - 1);
     prepare_text(sources_, file);
+    check_chain(file);
     open_files_.push_back(file);
     return file;
   }

@@ -39,7 +39,7 @@ class Includes {
 
   static std::optional<Identity> identify(const std::string& path);
   const std::string& path_of(uint16_t file) const;
-  void check_depth(const std::string& path, SourceLoc from) const;
+  void check_chain(uint16_t file) const;
 
   SourceMap& sources_;
   const Options& options_;

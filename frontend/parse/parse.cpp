@@ -7,6 +7,7 @@
 
 #include "frontend/ast/parse_facts.h"
 #include "frontend/parse/link.h"
+#include "frontend/parse/misplaced_names.h"
 #include "frontend/parse/nesting.h"
 #include "frontend/parse/reading.h"
 
@@ -18,8 +19,7 @@ using namespace glslang;
 /// The parser takes its tokens only from a preprocessor, so this is one: with no macros, and one input.
 class Relay final : TShader::ForbidIncluder, public TPpContext {
  public:
-  explicit Relay(Reading& reading)
-      : TPpContext(reading.context, "", *this), reading_(reading), nesting_(reading.table, reading.messages) {
+  explicit Relay(Reading& reading) : TPpContext(reading.context, "", *this), reading_(reading) {
     pushInput(new Input(this));
   }
 
@@ -38,26 +38,19 @@ class Relay final : TShader::ForbidIncluder, public TPpContext {
     // Inside an `#if`, a string is not checked again for the extension that allows it.
     ifdepth = kind == PpAtomConstString;
     if (kind == EndOfInput) return kind;
-    // glslang crashes on a member or an instance that is named like a built-in block.
-    if (std::exchange(after_block_name_, false) && kind != '{')
-      reading_.messages.fail(locate(reading_.context.last_token),
-                             "a built-in block's name can only start a block");
-    if (kind == PpAtomIdentifier) see_name(token.name);
+    const std::string_view name = kind == PpAtomIdentifier ? token.name : std::string_view();
+    if (!name.empty()) reading_.table.declare(name);
+    saw_precise_ |= name == "precise";
+    misplaced_names_.see(kind, name, token.loc);
     nesting_.see(kind, token);
     reading_.context.last_token = token.loc;
     return reading_.messages.stopped() ? EndOfInput : kind;
   }
 
-  void see_name(std::string_view name) {
-    reading_.table.declare(name);
-    saw_precise_ |= name == "precise";
-    after_block_name_ = name.starts_with("gl_Per") || name.starts_with("gl_MeshPer");
-  }
-
   Reading& reading_;
-  NestingCheck nesting_;
+  NestingCheck nesting_{reading_.table, reading_.messages};
+  MisplacedNames misplaced_names_{reading_.messages};
   bool saw_precise_ = false;
-  bool after_block_name_ = false;
 };
 
 void parse_and_link(Reading& reading) {
@@ -82,10 +75,20 @@ void parse_and_link(Reading& reading) {
   tree.link(reading.messages);
 }
 
+bool parses_as_opengl(const SourceFile& file, Options options) {
+  options.dialect = Dialect::opengl;
+  SourceMap sources{{file}};
+  Diagnostics ignored;
+  return read_shader(sources, options, ignored, /*needs_stage=*/true, parse_and_link) != nullptr;
+}
+
 }  // namespace
 
 std::unique_ptr<ParsedShader> parse(SourceMap& sources, const Options& options, Diagnostics& diagnostics) {
-  return read_shader(sources, options, diagnostics, /*needs_stage=*/true, parse_and_link);
+  auto shader = read_shader(sources, options, diagnostics, /*needs_stage=*/true, parse_and_link);
+  if (!shader && !options.dialect && parses_as_opengl(sources.files[0], options))
+    diagnostics.note({}, "this is OpenGL's GLSL, not Vulkan's; it compiles with --dialect=opengl");
+  return shader;
 }
 
 }  // namespace mezzo::frontend

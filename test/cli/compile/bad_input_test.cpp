@@ -74,7 +74,7 @@ TEST_CASE("runaway macros name the limit") {
                 "macro expansion passes the limit");
   check_refused(shader("#if " + repeated(200'000, "(") + "\n#endif", ""),
                 "directive is longer than the limit");
-  check_refused(shader("#if " + repeated(130'000, "(") + "\n#endif", ""), "bad expression");
+  check_refused(shader("#if " + repeated(130'000, "(") + "\n#endif", ""), "passes the limit on its depth");
 }
 
 TEST_CASE("deep expressions and statements name the limit") {
@@ -114,7 +114,7 @@ TEST_CASE("files that are not shaders get a clear message") {
   check_refused("#version 450\n/* cut off", "comment");
   check_refused("#version 450\n", "no main function");
   check_refused("#version 451\n", "not a version of GLSL");
-  check_refused("#version 450\n#include \"a.frag\"\n", "must occur first");
+  check_refused("#version 450\n#include \"a.frag\"\n", "#include cycle: a.frag -> a.frag");
   check_refused("#version 450\n#include \"/dev/zero\"\n", "cannot find");
 
   const Workspace folder;
@@ -133,7 +133,16 @@ TEST_CASE("files that are not shaders get a clear message") {
 TEST_CASE("source on which stock glslang crashes gets an error") {
   check_refused(shader("uniform float u;\nuniform vec2 u;", ""), "'u': redefinition");
   check_refused(shader("in gl_PerFragment { vec4 gl_PerFragment; };", ""), "can only start a block");
+  check_refused(shader("uniform B { float m; } b;\nuniform vec2 b;\nuniform vec2 B;", ""),
+                "'B': redefinition");
   check_accepted(shader("#pragma STDGL", ""));
+}
+
+TEST_CASE("accepting loose uniforms lets no invalid source through") {
+  check_refused(shader("float u;\nuniform float u;", ""), "'u': redefinition");
+  check_refused(shader("uniform B { layout(packed) float m; };", ""), "cannot have a packing layout");
+  check_refused("#version 310 es\nuniform int u = 1;\nvoid main() {}\n", "cannot have an initializer");
+  check_accepted(shader("layout(shared) uniform B { float m; };", "float packed = m; o = max(x, packed);"));
 }
 
 TEST_CASE("an error shows its place, its line and the include chain") {
@@ -162,7 +171,7 @@ TEST_CASE("a syntax error points at the token at fault") {
 TEST_CASE("#line renumbers messages, which still show the true line") {
   CHECK(compile_capped(shader("#line 100 \"made.glsl\"", "o = y;"))
             .err.starts_with("made.glsl:101:5: error: 'y': undeclared identifier\no = y;\n"));
-  CHECK(compile_capped("#version 100\n#line 7\n#line 20\nint a = y;\n")
+  CHECK(compile_capped("#version 120\n#line 7\n#line 20\nint a = y;\n")
             .err.starts_with("a.frag:21:9: error: 'y': undeclared identifier\nint a = y;\n"));
 }
 
@@ -170,6 +179,13 @@ TEST_CASE("faults in calls are located") {
   check_refused(shader("void f();\nvoid g() { f(); }\nvoid f() { g(); }", "f();"),
                 "a.frag:5:8: error: recursion is not allowed: f -> g -> f");
   check_refused(shader("void f();", "f();"), "'main' calls 'f', which has no definition");
+}
+
+TEST_CASE("a shader that only OpenGL accepts is told the option") {
+  const std::string source =
+      "#version 150\nuniform sampler2D sampler;\nvoid main() { gl_FragColor = texture(sampler, vec2(0)); }\n";
+  check_refused(source, "note: this is OpenGL's GLSL, not Vulkan's; it compiles with --dialect=opengl");
+  CHECK(compile_capped(source, "--dialect=opengl").status == 0);
 }
 
 TEST_CASE("errors stop after twenty") {

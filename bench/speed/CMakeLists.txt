@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS "*.cpp")
+add_executable(bench_speed EXCLUDE_FROM_ALL ${sources})
+target_link_libraries(bench_speed PRIVATE mezzo_cli)
+add_dependencies(bench_speed mezzo)
+set_target_properties(bench_speed PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -1,0 +1,15 @@
+// The benchmarks. Each prints Markdown tables, and uses the current folder for its files.
+#pragma once
+
+#include "bench/speed/measure.h"
+
+namespace mezzo::bench {
+
+/// Times mezzo beside `glslc -O` on the shaders that both compile: a process for each, and all in one
+/// process.
+void compare_with_glslc(const Setup& setup, const Words& shaders);
+
+/// Times mezzo on generated shaders of several shapes, each at one size and at ten times that.
+void measure_scaling(const Setup& setup);
+
+}  // namespace mezzo::bench

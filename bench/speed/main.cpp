@@ -1,0 +1,78 @@
+// bench_speed: the figures of docs/speed.md.
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "bench/speed/benchmarks.h"
+#include "cli/arguments/arguments.h"
+#include "frontend/stage_names.h"
+
+namespace mezzo::bench {
+namespace {
+
+namespace fs = std::filesystem;
+using Text = const std::string&;
+
+void add_shaders(const fs::path& folder, Words& shaders) {
+  if (!fs::is_directory(folder)) return shaders.push_back(fs::canonical(folder));
+  for (const auto& entry : fs::recursive_directory_iterator(fs::absolute(folder)))
+    if (entry.is_regular_file() && frontend::stage_from_path(entry.path().native()))
+      shaders.push_back(entry.path());
+}
+
+/// A path that still holds in the scratch folder. A bare name is looked for on PATH.
+std::string program(Text name) { return name.find('/') == name.npos ? name : fs::absolute(name).string(); }
+
+struct InScratchFolder {
+  InScratchFolder() {
+    if (!mkdtemp(path.data())) throw std::runtime_error("cannot create " + path);
+    fs::current_path(path);
+  }
+  ~InScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
+  }
+
+  std::string path = fs::absolute(fs::temp_directory_path() / "mezzo-bench-XXXXXX");
+};
+
+void run(cli::Arguments arguments) {
+  Setup setup{fs::canonical("/proc/self/exe").replace_filename("mezzo")};
+  Words shaders;
+  bool scaling = false;
+  const cli::CommandLine command{
+      "bench_speed [options] FOLDER...",
+      "Times mezzo beside glslc -O on the shaders under each FOLDER.",
+      {
+          {"--emit", "'KIND ...'", "kinds of output; default: isa spirv",
+           [&](Text text) { setup.kinds = cli::split_words(text); }},
+          {"--flags", "'FLAG ...'", "for both compilers; default: --target-env=vulkan1.2",
+           [&](Text text) { setup.flags = cli::split_words(text); }},
+          {"--runs", "N", "runs of each command, of which the best counts; default: 3",
+           [&](Text text) { setup.runs = int(cli::parse_integer(text, 1, 1000)); }},
+          {"--mezzo", "PATH", "default: the one beside this program",
+           [&](Text path) { setup.mezzo = program(path); }},
+          {"--glslc", "PATH", "default: the one on PATH", [&](Text path) { setup.glslc = program(path); }},
+          {"--scaling", "", "time generated shaders at two sizes", [&](Text) { scaling = true; }},
+      },
+      [&](Text folder) { add_shaders(folder, shaders); }};
+  if (!cli::parse_arguments(command, arguments)) return;
+  if (shaders.empty() && !scaling) throw std::runtime_error("no shaders; try --help");
+
+  std::ranges::sort(shaders);
+  const InScratchFolder scratch;
+  if (!shaders.empty()) compare_with_glslc(setup, shaders);
+  if (scaling) measure_scaling(setup);
+}
+
+}  // namespace
+}  // namespace mezzo::bench
+
+int main(int argc, char** argv) try {
+  mezzo::bench::run(std::vector<std::string>(argv + 1, argv + argc));
+} catch (const std::exception& error) {
+  fmt::print(stderr, "bench_speed: error: {}\n", error.what());
+  return 1;
+}

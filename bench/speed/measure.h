@@ -1,0 +1,41 @@
+// Times child processes.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mezzo::bench {
+
+using Words = std::vector<std::string>;
+
+inline Words operator+(Words words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
+struct Cost {
+  double milliseconds = 0;  ///< Wall time, from the spawn to the end of the wait.
+  double megabytes = 0;     ///< Peak resident memory.
+};
+
+struct Setup {
+  std::string mezzo;
+  std::string glslc = "glslc";
+  Words flags = {"--target-env=vulkan1.2"};  ///< For both compilers.
+  Words kinds = {"isa", "spirv"};
+  int runs = 3;
+
+  /// These write into the current folder.
+  Words mezzo_command(const std::string& kind) const {
+    return Words{mezzo, "--emit=" + kind, "-o", "./"} + flags;
+  }
+  Words glslc_command() const {
+    return Words{glslc, "-O", "-c", "-fauto-bind-uniforms", "-fauto-map-locations"} + flags;
+  }
+};
+
+/// The least cost of `runs` runs, which is the one least disturbed. Nothing if the command fails.
+std::optional<Cost> measure(const Words& command, int runs);
+
+}  // namespace mezzo::bench
