@@ -43,8 +43,9 @@ void check_folder(const std::string& folder, const std::vector<Options>& variant
   for (const std::string& path : files_under(folder, {stage_extensions.begin(), stage_extensions.end()})) {
     if (path.find("/hlsl.") != path.npos || (seen++ % sample_step && !is_full_run())) continue;
     const std::string text = read_file(path);
-    if (text.starts_with("\xef\xbb\xbf")) continue;      // Stock glslang refuses a byte order mark.
-    if (path.ends_with("/specExamples.frag")) continue;  // It crashes on this one's repeated uniform.
+    if (text.starts_with("\xef\xbb\xbf")) continue;  // Stock glslang refuses a byte order mark.
+    // It crashes on a repeated uniform in the first of these, and on a short pragma in the second.
+    if (path.ends_with("/specExamples.frag") || path.ends_with("/cppSimple.vert")) continue;
     for (const Options& options : variants) accepted += check_same(path, text, options);
   }
   CHECK(accepted > 0);
