@@ -138,6 +138,14 @@ Value Builder::emit(Opcode opcode, Values given, Fields fields, unsigned flags) 
   return gives_half ? results[0].half(0) : results[0];
 }
 
+void Builder::fence(bool includes_vector_memory) {
+  WaitCounts counts{.lgkm = 0};
+  if (includes_vector_memory) counts.vector_loads = 0;
+  Fields fields;
+  fields.immediate = counts.pack();
+  emit(Opcode::s_waitcnt, {}, fields);
+}
+
 Value Builder::second_result() const { return program_.results(program_.code.back())[1]; }
 
 Value Builder::copy(RegClass type, Values parts) {

@@ -44,6 +44,9 @@ class Builder {
   /// source on a DPP instruction. A buffer or image atomic returns as many registers as its data has. Flags
   /// are those of program.h. Unused results and instructions are removed later.
   Value emit(Opcode opcode, Values sources, Fields fields = Fields(), unsigned flags = flag::none);
+  /// Keeps memory accesses on their side, and waits for those in flight: to LDS, and if asked to vector
+  /// memory too.
+  void fence(bool includes_vector_memory);
   /// The second result of the instruction just emitted: a carry mask, or scc.
   Value second_result() const;
 

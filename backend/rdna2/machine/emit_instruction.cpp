@@ -54,9 +54,9 @@ void use_three_sources(Instruction& instruction, Opcode wide, unsigned high) {
   Fields& fields = instruction.fields;
   const Opcode narrow = std::exchange(instruction.opcode, wide);
   const auto with_third_like_second = [](unsigned bits) { return bits | (bits & 2) << 1; };
-  if (narrow == Opcode::v_mul_f16 || narrow == Opcode::v_mul_lo_u16) {
+  if (narrow == Opcode::v_mul_f16) {
     instruction.sources[2] = Operand::integer(0);
-    if (narrow == Opcode::v_mul_f16) fields.negate |= 4;
+    fields.negate |= 4;
     fields.op_sel = high;
     return;
   }

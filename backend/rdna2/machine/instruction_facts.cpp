@@ -51,11 +51,7 @@ std::optional<Opcode> three_source_form(Opcode opcode) {
     case v_mul_f16: return v_fma_f16;
     case v_min_f16: return v_min3_f16;
     case v_max_f16: return v_max3_f16;
-    case v_mul_lo_u16: return v_mad_u16;
-    case v_min_u16: return v_min3_u16;
-    case v_max_u16: return v_max3_u16;
-    case v_min_i16: return v_min3_i16;
-    case v_max_i16: return v_max3_i16;
+
     default: return {};
   }
 }

@@ -16,10 +16,10 @@ constexpr size_t shared_wait_distance = 24;
 /// once.
 constexpr size_t early_vector_wait_distance = 2;
 
-enum class Queue : uint8_t { none, vector, shared, scalar, exports };
+enum class Queue : uint8_t { none, vector, shared, scalar, exports, stores };
 
 struct InFlight {
-  Operand registers;
+  Operand registers;  ///< None for a write to memory, which only a fence waits for.
   Queue queue;
   uint8_t younger = 0;  ///< Operations of its queue that are known to have been issued after it.
 };
@@ -31,10 +31,19 @@ Queue queue_of(const Instruction& instruction) {
     case Unit::scalar_memory: return Queue::scalar;
     case Unit::shared_memory: return Queue::shared;
     case Unit::vector_memory:
-    case Unit::texture: return instruction.results[0].present() ? Queue::vector : Queue::none;
+    case Unit::texture:
+      return instruction.results[0].present()                 ? Queue::vector
+             : info(instruction.opcode).has(property::stores) ? Queue::stores
+                                                              : Queue::none;
     case Unit::exports: return Queue::exports;
     default: return Queue::none;
   }
+}
+
+/// Scratch is private to its lane, so no fence waits for it.
+bool is_write(const Instruction& instruction) {
+  const OpcodeInfo& row = info(instruction.opcode);
+  return row.has(property::stores) && row.format != Format::scratch && !instruction.results[0].present();
 }
 
 bool overlap(Operand a, Operand b) { return a.code < b.code + b.dwords && b.code < a.code + a.dwords; }
@@ -46,14 +55,15 @@ void require(WaitCounts& counts, const InFlight& flight) {
     case Queue::vector: counts.vector_loads = std::min(counts.vector_loads, flight.younger); break;
     case Queue::shared: counts.lgkm = std::min(counts.lgkm, flight.younger); break;
     case Queue::scalar: counts.lgkm = 0; break;
-    default: counts.exports = 0;
+    case Queue::exports: counts.exports = 0; break;
+    default: break;
   }
 }
 
 bool is_covered(const InFlight& flight, WaitCounts counts) {
   WaitCounts needed = counts;
   require(needed, flight);
-  return needed.pack() == counts.pack();
+  return flight.queue != Queue::stores && needed.pack() == counts.pack();
 }
 
 Flights::iterator find_same(Flights& flights, const InFlight& flight) {
@@ -79,11 +89,15 @@ class WaitInserter {
   }
 
   std::vector<Instruction> run() {
+    has_fence_ = std::any_of(code_.begin(), code_.end(), [](const Instruction& instruction) {
+      return instruction.opcode == Opcode::s_waitcnt;
+    });
+    if (has_fence_) find_writes_in_loops();
     for (size_t index = 0; index < code_.size(); ++index) {
       const Instruction& instruction = code_[index];
       const OpcodeInfo& row = info(instruction.opcode);
       if (instruction.opcode == Opcode::s_waitcnt) {
-        wait(WaitCounts::unpack(instruction.fields.immediate), instruction.loc);
+        fence(instruction);
         continue;
       }
       if (instruction.opcode == Opcode::label) {
@@ -105,7 +119,37 @@ class WaitInserter {
   struct LabelState {
     Flights flights;
     bool is_placed = false;
+    size_t position = 0;
   };
+
+  /// No back edge waits for a write, so the top of a loop must expect those of the turn before.
+  void find_writes_in_loops() {
+    size_t last_store = 0;
+    size_t last_shared_write = 0;
+    for (size_t index = 0; index < code_.size(); ++index) {
+      const Instruction& instruction = code_[index];
+      const OpcodeInfo& row = info(instruction.opcode);
+      if (instruction.opcode == Opcode::label) state_of(instruction).position = index + 1;
+      if (is_write(instruction))
+        (row.unit == Unit::shared_memory ? last_shared_write : last_store) = index + 1;
+      if (!row.has(property::branches)) continue;
+      LabelState& top = state_of(instruction);
+      if (top.position != 0 && last_store > top.position) merge(top.flights, {{{}, Queue::stores}});
+      if (top.position != 0 && last_shared_write > top.position) merge(top.flights, {{{}, Queue::shared}});
+    }
+  }
+
+  /// An s_waitcnt from selection asks for LDS, vector memory or both to be settled.
+  void fence(const Instruction& instruction) {
+    const WaitCounts asked = WaitCounts::unpack(instruction.fields.immediate);
+    WaitCounts counts;
+    for (const InFlight& flight : flights_)
+      if (flight.queue != Queue::exports && is_covered(flight, asked)) require(counts, flight);
+    if (is_waiting(counts)) wait(counts, instruction.loc);
+    const auto is_store = [](const InFlight& flight) { return flight.queue == Queue::stores; };
+    if (asked.vector_loads == 0 && std::erase_if(flights_, is_store) != 0)
+      out_.push_back({.opcode = Opcode::s_waitcnt_vscnt, .loc = instruction.loc});
+  }
 
   LabelState& state_of(const Instruction& instruction) {
     const auto label = size_t(instruction.fields.immediate);
@@ -124,6 +168,7 @@ class WaitInserter {
     if (state.is_placed) {
       WaitCounts counts;
       for (const InFlight& flight : flights_) {
+        if (!flight.registers.present()) continue;
         const auto at_top = find_same(state.flights, flight);
         if (at_top == state.flights.end() || at_top->younger > flight.younger) require(counts, flight);
       }
@@ -161,8 +206,9 @@ class WaitInserter {
         break;
       }
       if (std::all_of(flights_.begin(), flights_.end(), [&](const InFlight& flight) {
-            return is_covered(flight, counts) || (flight.queue == Queue::vector && !waits_for_vectors &&
-                                                  ahead > early_vector_wait_distance);
+            return is_covered(flight, counts) || !flight.registers.present() ||
+                   (flight.queue == Queue::vector && !waits_for_vectors &&
+                    ahead > early_vector_wait_distance);
           }))
         break;
       add_needs(later, instruction);
@@ -198,6 +244,7 @@ class WaitInserter {
     for (InFlight& flight : flights_)
       if (flight.queue == queue && flight.younger < oldest) ++flight.younger;
     if (instruction.results[0].present()) flights_.push_back({instruction.results[0], queue});
+    if (has_fence_ && is_write(instruction)) merge(flights_, {{{}, queue}});
     if (queue != Queue::exports) return;
     // An export reads its data and exec after it is issued.
     for (Operand read : {instruction.sources[0], instruction.sources[1], instruction.sources[2],
@@ -212,6 +259,7 @@ class WaitInserter {
   std::vector<Instruction> out_;
   Flights flights_;
   std::vector<LabelState> labels_;
+  bool has_fence_ = false;
 };
 
 }  // namespace

@@ -105,6 +105,19 @@ TEST_CASE("Independent loads share one wait") {
         "ds_read_b32 ds_read_b32 ds_read_b32 s_waitcnt v_add_nc_u32 v_add_nc_u32 ds_write_b32 s_endpgm");
 }
 
+TEST_CASE("A fence waits only for what may be in flight, the last turn's writes included") {
+  Shader s;
+  s.fence(true);
+  s.begin_loop({}, {});
+  s.fence(true);
+  s.emit(s_barrier, {});
+  s.store(s.lane);
+  s.break_if(s.below(s.lane, 9), {});
+  s.repeat({});
+  s.end_loop({});
+  CHECK(s.compile() == "s_waitcnt s_barrier ds_write_b32 v_cmpx_le_u32 s_cbranch_execnz s_endpgm");
+}
+
 TEST_CASE("Halves share registers and are computed in place") {
   Shader s;
   std::vector<Value> halves;
