@@ -21,6 +21,7 @@ struct Step {
   ir::Id id;
   Invocation invocation;
   std::span<const ir::Value> operands;  ///< Empty unless `ir::evaluate` knows the opcode.
+  unsigned unwritten_lanes = 0;         ///< For a load: a bit for each lane that nothing has been stored to.
 
   const ir::Inst& inst() const { return function[id]; }
 };
@@ -29,8 +30,8 @@ class Watcher {
  public:
   virtual ~Watcher() = default;
   /// Sees, and may change, each number that an instruction gives, phis and parameters aside.
-  /// `value.undefined` marks where an undefined value arises: a load of nothing, or a derivative that lacks a
-  /// neighbour.
+  /// `value.undefined` marks where an undefined value arises: an access out of range, or a derivative that
+  /// lacks a neighbour.
   virtual void computed(const Step& step, ir::Value& value) = 0;
   virtual void stored_out_of_range(const ir::Inst& /*store*/, Invocation /*invocation*/) {}
 };

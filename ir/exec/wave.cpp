@@ -59,9 +59,9 @@ void Wave::put(uint32_t value, unsigned lane, const Value& bits) {
   for (uint32_t component = 0; component < count; ++component) target[component] = bits.bits[component];
 }
 
-void Wave::set(unsigned lane, Value result, std::span<const Value> operands) {
+void Wave::set(unsigned lane, Value result, unsigned unwritten) {
   if (launch_.options.watcher && !inst_->type.is_none())
-    launch_.options.watcher->computed({*function_, id_, invocation(lane), operands}, result);
+    launch_.options.watcher->computed({*function_, id_, invocation(lane), {}, unwritten}, result);
   put(base_ + id_, lane, result);
 }
 
@@ -194,16 +194,38 @@ void Wave::end_call() {
   open_.pop_back();
 }
 
+/// Where the interpreter spends its time, so operands that all lanes share are fetched once.
+void Wave::compute() {
+  struct Source {
+    Ref operand;
+    const uint64_t* lane_zero;
+    uint32_t stride;
+    uint64_t* target;
+  };
+  SmallVector<Source, 8> varying;
+  scratch_.resize(operands_.size());
+  for (unsigned index = 0; index < operands_.size(); ++index) {
+    const Ref from = operands_[index];
+    scratch_[index] = get(from, *Lanes{active_});
+    if (from.is_value() && !uniform_[base_ + from.id()])
+      varying.push_back({from, registers(base_ + from.id(), 0), (*function_)[from.id()].type.lanes(),
+                         scratch_[index].bits.data()});
+  }
+  for (unsigned lane : lanes_to_compute()) {
+    for (const Source& source : varying)
+      for (unsigned component = 0; component < source.operand.lanes(); ++component)
+        source.target[component] =
+            source.lane_zero[lane * source.stride + source.operand.source_lane(component)];
+    Value result = evaluate(inst_->op, inst_->type, scratch_, inst_->imm);
+    if (Watcher* watcher = launch_.options.watcher)
+      watcher->computed({*function_, id_, invocation(lane), scratch_}, result);
+    put(base_ + id_, lane, result);
+  }
+}
+
 void Wave::execute() {
   const Op op = inst_->op;
-  if (can_evaluate(op)) {
-    scratch_.resize(operands_.size());
-    for (unsigned lane : lanes_to_compute()) {
-      for (unsigned index = 0; index < operands_.size(); ++index) scratch_[index] = operand(index, lane);
-      set(lane, evaluate(op, inst_->type, scratch_, inst_->imm), scratch_);
-    }
-    return;
-  }
+  if (can_evaluate(op)) return compute();
   if (is_deref(op)) return deref();
   if (is_texture(op)) return texture();
   if (op >= Op::subgroup_elect && op <= Op::quad_swap) return subgroup();

@@ -98,7 +98,7 @@ class Wave {
   ir::Value operand(unsigned index, unsigned lane) const { return get(operands_[index], lane); }
   Pointer pointer(ir::Ref operand, unsigned lane) const;
   void put(uint32_t value, unsigned lane, const ir::Value& bits);
-  void set(unsigned lane, ir::Value result, std::span<const ir::Value> operands = {});
+  void set(unsigned lane, ir::Value result, unsigned unwritten = 0);
   LaneMask lanes_where(ir::Ref condition) const;
   Lanes lanes_to_compute(bool depends_on_lane = false);
   Invocation invocation(unsigned lane) const;
@@ -108,6 +108,7 @@ class Wave {
   void pass_to_phis(ir::Id marker);
   void call();
   void end_call();
+  void compute();
   void execute();
   [[noreturn]] void refuse() const;
 
@@ -116,6 +117,7 @@ class Wave {
   Cells& cells(const Pointer& pointer, unsigned lane, size_t& index);
   ir::Value load(const Pointer& pointer, ir::ValueType type, unsigned lane);
   void store(const Pointer& pointer, const ir::Value& value, unsigned mask, unsigned lane);
+  unsigned unwritten_components(const Pointer& pointer, ir::ValueType type, unsigned lane);
   bool is_private(const Pointer& pointer) const;
   Lanes lanes_with_effects() const { return {active_ & ~helpers_, launch_.options.contrary}; }
   void memory_access();

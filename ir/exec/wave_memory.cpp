@@ -44,13 +44,20 @@ Value Wave::load(const Pointer& pointer, ValueType type, unsigned lane) {
   if (pointer.out_of_range) return {type, true};
   size_t index = 0;
   const Cells& memory = cells(pointer, lane, index);
-  // A vector is often filled a part at a time, so only one with nothing written counts as undefined.
-  Value value{type, true};
-  for (unsigned component = 0; component < type.lanes(); ++component) {
+  Value value{type};
+  for (unsigned component = 0; component < type.lanes(); ++component)
     value.bits[component] = memory.bits[index + component];
-    value.undefined &= !memory.written[index + component];
-  }
   return value;
+}
+
+unsigned Wave::unwritten_components(const Pointer& pointer, ValueType type, unsigned lane) {
+  if (layout_.is_in_bytes(pointer) || pointer.out_of_range) return 0;
+  size_t index = 0;
+  const Cells& memory = cells(pointer, lane, index);
+  unsigned unwritten = 0;
+  for (unsigned component = 0; component < type.lanes(); ++component)
+    unwritten |= !memory.written[index + component] << component;
+  return unwritten;
 }
 
 void Wave::store(const Pointer& pointer, const Value& value, unsigned mask, unsigned lane) {
@@ -77,7 +84,11 @@ void Wave::memory_access() {
     for (unsigned lane : own ? Lanes{active_} : lanes_with_effects())
       store(pointer(address, lane), operand(1, lane), inst_->imm, lane);
   } else if (inst_->op == Op::load) {
-    for (unsigned lane : lanes_to_compute(own)) set(lane, load(pointer(address, lane), inst_->type, lane));
+    for (unsigned lane : lanes_to_compute(own)) {
+      const Pointer from = pointer(address, lane);
+      set(lane, load(from, inst_->type, lane),
+          launch_.options.watcher ? unwritten_components(from, inst_->type, lane) : 0);
+    }
   } else {
     for (unsigned lane : lanes_to_compute()) {
       const uint32_t length = layout_.unsized_length(launch_.result.resources, pointer(address, lane),

@@ -47,11 +47,7 @@ void Wave::write_outputs() {
   for (const Place& leaf : launch_.outputs) {
     const ValueType type = shader_.types[leaf.type].value;
     for (unsigned lane : Lanes{lanes_below(count_) & ~helpers_}) {
-      size_t index = 0;
-      const Cells& memory = cells(leaf.pointer, lane, index);
-      unsigned written = 0;
-      for (unsigned component = 0; component < type.lanes(); ++component)
-        written |= memory.written[index + component] << component;
+      const unsigned written = ~unwritten_components(leaf.pointer, type, lane);
       launch_.interface.set_output(launch_.result, launch_.job.invocation_count(), leaf,
                                    invocation(lane).index, load(leaf.pointer, type, lane), written);
     }

@@ -24,6 +24,12 @@ struct Trial {
   std::optional<Expectation> expected;
 };
 
+/// Lavapipe ignores a variable index into an array of samplers.
+void level_sampler_arrays(exec::Job& job) {
+  for (exec::BoundSampler& bound : job.resources.samplers)
+    bound.sampler = *job.resources.sampler({bound.slot.set, bound.slot.binding});
+}
+
 class ShaderCheck {
  public:
   ShaderCheck(const std::string& path, const Report& report)
@@ -77,6 +83,7 @@ class ShaderCheck {
     for (unsigned attempt = 0; is_new && !trial.expected && attempt < seeds_to_try; ++attempt) {
       const uint64_t seed = number_setting("MEZZO_TEST_SEED", 1) * seeds_to_try + attempt;
       trial.job = exec::seeded_job(exec::Interface(shader), {.seed = seed, .mipmaps = !setup.on_lavapipe()});
+      if (setup.on_lavapipe()) level_sampler_arrays(trial.job);
       trial.job.wave_size = wave_size;
       trial.job.step_limit = step_limit;
       try {

@@ -1,4 +1,4 @@
-// The jitter, and the comparison of results word by word. Any word is measured as a float: small integers are
+// The comparison of results word by word. Any word is measured as a float: small integers are
 // denormals there, whose distances are their own, and the rest cannot be near one another by accident.
 #include "test/execution/harness/agreement.h"
 
@@ -8,176 +8,13 @@
 #include <cmath>
 #include <cstring>
 
-#include "ir/deref.h"
-#include "ir/evaluate.h"
-#include "ir/exec/random.h"
+#include "test/execution/harness/jitter.h"
 
 namespace mezzo::test {
 namespace {
 
-using ir::Op;
-
 constexpr unsigned first_runs = 4, most_runs = 40;
 constexpr double allowed_spreads = 6;
-
-/// How far an operation may be off, in units in the last place: of its result, and of terms that can cancel.
-struct Error {
-  double relative = 0, absolute = 0;
-  bool exact_on_round_numbers = false;
-};
-
-Error error_of(Op op) {
-  switch (op) {
-    case Op::fadd:
-    case Op::fsub:
-    case Op::fmul:
-    case Op::narrow:
-    case Op::f2f:
-    case Op::i2f:
-    case Op::u2f:
-    case Op::unpack_unorm2x16:
-    case Op::unpack_snorm2x16:
-    case Op::unpack_unorm4x8:
-    case Op::unpack_snorm4x8: return {2, 0, true};
-    case Op::ffma:
-    case Op::fmix:
-    case Op::fdot:
-    case Op::fcross:
-    case Op::mat_times_vec:
-    case Op::vec_times_mat:
-    case Op::ffract:
-    case Op::ddx:
-    case Op::ddy:
-    case Op::fwidth:
-    case Op::subgroup_reduce:
-    case Op::subgroup_inclusive:
-    case Op::subgroup_exclusive: return {2, 2, true};
-    case Op::fdiv:
-    case Op::frcp:
-    case Op::fsqrt:
-    case Op::frsqrt:
-    case Op::flength:
-    case Op::fnormalize: return {3, 0};
-    case Op::fexp:
-    case Op::fexp2:
-    case Op::fpow:
-    case Op::fcosh: return {8, 0};
-    case Op::fmod:
-    case Op::fsmoothstep:
-    case Op::flog:
-    case Op::flog2:
-    case Op::fsin:
-    case Op::fcos:
-    case Op::ftan:
-    case Op::fdistance:
-    case Op::freflect:
-    case Op::frefract:
-    case Op::determinant:
-    case Op::inverse_column:
-    case Op::fsinh:
-    case Op::ftanh:
-    case Op::fasinh:
-    case Op::facosh:
-    case Op::fatanh:
-    case Op::sample:
-    case Op::sample_lod:
-    case Op::query_lod:
-    case Op::interpolate_at_centroid:
-    case Op::interpolate_at_sample:
-    case Op::interpolate_at_offset: return {4, 4};
-    case Op::fasin:
-    case Op::facos:
-    case Op::fatan:
-    case Op::fatan2: return {4, 256};
-    default: return {};
-  }
-}
-
-/// Whether the operation would have given something else in double precision.
-bool was_rounded(const exec::Step& step, const ir::Value& value, unsigned lane) {
-  std::vector<ir::Value> operands;
-  for (const ir::Value& operand : step.operands)
-    operands.push_back(operand.type.is_float()
-                           ? ir::evaluate(Op::f2f, operand.type.with_width(64), {&operand, 1})
-                           : operand);
-  const Op op = step.inst().op == Op::narrow ? Op::f2f : step.inst().op;
-  return !operands.empty() &&
-         ir::evaluate(op, value.type.with_width(64), operands, step.inst().imm).as_float(lane) !=
-             value.as_float(lane);
-}
-
-/// How large the terms that cancel inside an operation may be.
-double size_of_terms(const exec::Step& step) {
-  double largest[2] = {0, 0};
-  for (size_t index = 0; index < step.operands.size(); ++index)
-    for (unsigned lane = 0; step.operands[index].type.is_float() && lane < step.operands[index].type.lanes();
-         ++lane)
-      largest[index > 0] = std::max(largest[index > 0], std::fabs(step.operands[index].as_float(lane)));
-  switch (step.inst().op) {
-    case Op::ffma:
-    case Op::fdot:
-    case Op::fcross:
-    case Op::mat_times_vec:
-    case Op::vec_times_mat: return largest[0] * largest[1];
-    case Op::fmix:
-    case Op::fmod:
-    case Op::ffract:
-    case Op::fdistance:
-    case Op::freflect: return std::max(largest[0], largest[1]);
-    case Op::fsin:
-    case Op::fcos:
-    case Op::ftan: return std::max(largest[0], 1.0);
-    default: return 1;
-  }
-}
-
-class Jitter : public exec::Watcher {
- public:
-  Jitter(const ir::Shader& shader, uint64_t seed, double roughness)
-      : shader_(shader), random_(seed), roughness_(roughness) {}
-
-  void computed(const exec::Step& step, ir::Value& value) override {
-    if (!value.type.is_float() && !value.undefined) return;
-    const ir::Inst& inst = step.inst();
-    const bool is_varying =
-        inst.op == Op::load && shader_.stage == Stage::fragment &&
-        ir::mode_of(shader_, step.function, step.function.operands(inst)[0]) == ir::Mode::input;
-    const Error error = is_varying ? Error{2, 2, true} : error_of(inst.op);
-    for (unsigned lane = 0; lane < value.type.lanes(); ++lane) {
-      if (!value.type.is_float())
-        value.set_int(lane, random_.below(8));
-      else if (value.undefined || !std::isfinite(value.as_float(lane)))
-        value.set_float(lane, random_.real(-2, 2));
-      else if (error.relative != 0)
-        shake(step, value, lane, error);
-    }
-  }
-
-  void stored_out_of_range(const ir::Inst&, exec::Invocation) override { stored_astray = true; }
-
-  bool stored_astray = false;
-
- private:
-  void shake(const exec::Step& step, ir::Value& value, unsigned lane, Error error) {
-    const unsigned width = value.type.width(), fraction_bits = width == 16 ? 10 : width == 32 ? 23 : 52;
-    const bool is_round = unsigned(std::countr_zero(value.bits[lane])) > fraction_bits * 2 / 3;
-    if (is_round && error.exact_on_round_numbers && !was_rounded(step, value, lane)) return;
-    const double unit = width == 16 ? 0x1p-11 : std::ldexp(roughness_, -int(fraction_bits) - 1);
-    const double number = value.as_float(lane),
-                 absolute =
-                     (width == 16 ? std::min(error.absolute, 2.0) : error.absolute) * size_of_terms(step);
-    const double smallest_step = number == 0 && !error.exact_on_round_numbers ? 0
-                                 : width == 16                                ? 0x1p-24
-                                 : width == 32                                ? 0x1p-125
-                                                                              : 0;  // Denormals may flush.
-    const double reach = unit * (error.relative * std::fabs(number) + absolute) + smallest_step;
-    value.set_float(lane, number + reach * random_.real(-1.5, 1.5));
-  }
-
-  const ir::Shader& shader_;
-  exec::Random random_;
-  double roughness_;
-};
 
 double distance(uint32_t first, uint32_t second) {
   const double gap = std::fabs(double(std::bit_cast<float>(first)) - std::bit_cast<float>(second));

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "backend/spirv/compile.h"
+#include "cli/driver/emit_spirv.h"
 #include "ir/exec/interpreter.h"
 #include "passes/pipeline.h"
 #include "test/judges/lavapipe.h"
@@ -13,6 +13,7 @@
 namespace mezzo::test {
 namespace {
 
+constexpr unsigned spill_vgprs = 8, spill_sgprs = 16;
 constexpr const char* executor_names[] = {"source", "ir", "isa", "spirv", "glslang"};
 
 }  // namespace
@@ -22,7 +23,7 @@ std::string Setup::name() const {
   if (on == Executor::glslang) return "glslang";
   return fmt::format("{} --mediump={}{}{}{}", executor_names[size_t(on)], modes[size_t(mediump)],
                      level == OptLevel::none ? " -O0" : "", wave_size == 32 ? " --wave=32" : "",
-                     spills ? " SPILL_OPTIONS" : "");
+                     spills ? fmt::format(" --max-vgprs={} --max-sgprs={}", spill_vgprs, spill_sgprs) : "");
 }
 
 bool Setup::is_wanted() const {
@@ -57,37 +58,48 @@ std::vector<Setup> all_setups() {
   return setups;
 }
 
+void Program::compile_with(const Setup& setup, const std::function<void(cli::Compilation&)>& steps) const {
+  cli::Settings settings{.mediump = setup.mediump, .wave_size = setup.wave_size};
+  settings.no_warnings = true;
+  settings.source.opt_level = setup.level;
+  settings.source.target_env = env;
+  if (setup.spills) {
+    settings.max_vgprs = spill_vgprs;
+    settings.max_sgprs = spill_sgprs;
+  }
+  cli::Compilation compilation(path_, text_, settings);
+  if (!compilation.run([&] { steps(compilation); })) throw Rejected(compilation.messages());
+}
+
 const ir::Shader& Program::shader(MediumpMode mediump, OptLevel level) {
   const std::pair key(mediump, level);
-  if (!translated_.contains(key)) {
-    cli::Settings settings{.mediump = mediump, .no_warnings = true};
-    settings.source.opt_level = level;
-    settings.source.target_env = env;
-    cli::Compilation compilation(path_, text_, settings);
-    if (!compilation.run([&] { translated_[key] = compilation.translate(mediump); }))
-      throw Rejected(compilation.messages());
-  }
+  if (!translated_.contains(key))
+    compile_with({Executor::source, mediump, level},
+                 [&](cli::Compilation& compilation) { translated_[key] = compilation.translate(mediump); });
   return translated_[key];
 }
 
-Program::Runner Program::make_runner(const Setup& setup) {
-  ir::Shader compiled = shader(setup.mediump, setup.level);
-  if (setup.on == Executor::ir) passes::optimize(compiled, {setup.level});
-  if (setup.on <= Executor::ir)
-    return [compiled](const exec::Job& job) { return exec::interpret(compiled, job); };
-
+std::vector<uint32_t> Program::make_module(const Setup& setup) {
   std::vector<uint32_t> module;
   if (setup.on == Executor::spirv) {
-    module = spirv::compile(
-        compiled, {env, frontend::Options{.target_env = env}.effective_spirv_version(), setup.level});
+    compile_with(setup, [&](cli::Compilation& compilation) { module = cli::compile_to_spirv(compilation); });
   } else {
-    StockModule stock = compile_with_glslang(text_, compiled.stage, env, path_);
+    StockModule stock = compile_with_glslang(text_, shader().stage, env, path_);
     if (stock.words.empty()) throw Rejected(stock.log);
     module = std::move(stock.words);
   }
   if (const std::string errors = validation_errors(module, env, true); !errors.empty())
     throw Rejected("invalid SPIR-V: " + errors);
-  return [module](const exec::Job& job) { return run_on_lavapipe(module, job); };
+  return module;
+}
+
+Program::Runner Program::make_runner(const Setup& setup) {
+  if (setup.on_lavapipe())
+    return [module = make_module(setup)](const exec::Job& job) { return run_on_lavapipe(module, job); };
+  // ISA
+  ir::Shader compiled = shader(setup.mediump, setup.level);
+  if (setup.on == Executor::ir) passes::optimize(compiled, {setup.level});
+  return [compiled](const exec::Job& job) { return exec::interpret(compiled, job); };
 }
 
 void Program::compile(const Setup& setup) try {

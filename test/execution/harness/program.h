@@ -60,6 +60,8 @@ class Program {
  private:
   using Runner = std::function<exec::Result(const exec::Job&)>;
 
+  void compile_with(const Setup& setup, const std::function<void(cli::Compilation&)>& steps) const;
+  std::vector<uint32_t> make_module(const Setup& setup);
   Runner make_runner(const Setup& setup);
 
   std::string path_, text_;

@@ -47,14 +47,14 @@ Fault check_words(Program& program, const Setup& setup) {
   return std::nullopt;
 }
 
-void check_folder(const std::string& folder) {
+void check_folder(const std::string& folder, const std::vector<Setup>& setups) {
   std::vector<std::string> paths = files_under(folder, {".comp"});
   std::erase_if(paths, [](const std::string& path) { return !contains(read_file(path), "// words-in:"); });
   REQUIRE(!paths.empty());
   const Tally tally = sweep(paths, paths.size(), [&](size_t index, const Report& report) {
     Program program(paths[index], read_file(paths[index]));
     program.env = TargetEnv::vulkan1_1;
-    check_setups(all_setups(), report, [&](const Setup& setup) { return check_words(program, setup); });
+    check_setups(setups, report, [&](const Setup& setup) { return check_words(program, setup); });
   });
   CHECK(tally.failed == 0);
 }
@@ -62,9 +62,13 @@ void check_folder(const std::string& folder) {
 }  // namespace
 
 TEST_CASE("faults reported against other compilers are absent") {
-  if (const std::optional<std::string> folder = shared_path("reported")) check_folder(*folder);
+  if (const std::optional<std::string> folder = shared_path("reported")) check_folder(*folder, all_setups());
 }
 
-TEST_CASE("shaders with known answers give them") { check_folder(source_path("test/execution/words/cases")); }
+TEST_CASE("shaders with known answers give them") {
+  std::vector<Setup> setups = all_setups();
+  setups.insert(setups.begin(), {Executor::glslang});
+  check_folder(source_path("test/execution/words/cases"), setups);
+}
 
 }  // namespace mezzo::test

@@ -1,0 +1,30 @@
+// Makes the interpreter as inexact as GLSL allows an implementation to be, in a seeded way.
+#pragma once
+
+#include "ir/exec/interpreter.h"
+#include "ir/exec/random.h"
+
+namespace mezzo::test {
+
+/// Moves each inexact result by a few units in the last place, and replaces each NaN, infinity and undefined
+/// value.
+class Jitter : public exec::Watcher {
+ public:
+  /// `roughness` scales the errors of 32- and 64-bit operations.
+  Jitter(const ir::Shader& shader, uint64_t seed, double roughness)
+      : shader_(shader), random_(seed), roughness_(roughness) {}
+
+  void computed(const exec::Step& step, ir::Value& value) override;
+  void stored_out_of_range(const ir::Inst&, exec::Invocation) override { stored_astray = true; }
+
+  bool stored_astray = false;
+
+ private:
+  void shake(const exec::Step& step, ir::Value& value, unsigned lane);
+
+  const ir::Shader& shader_;
+  exec::Random random_;
+  double roughness_;
+};
+
+}  // namespace mezzo::test

@@ -1,0 +1,1 @@
+mezzo_add_test(exec mezzo_ir)
