@@ -50,6 +50,8 @@ std::string excerpt(std::string_view line, size_t column) {
 std::string diagnostic_text(const Diagnostics& diagnostics, const SourceMap& sources) {
   constexpr const char* severities[] = {"note", "warning", "error"};
   std::string text;
+  constexpr size_t most_excerpts = 200;  // Each takes a search through its file.
+  size_t count = 0;
   uint16_t previous_file = 0;
   for (const auto& [severity, loc, message, name] : diagnostics.all()) {
     if (loc.file != previous_file) text += include_chain(sources, loc);
@@ -58,7 +60,7 @@ std::string diagnostic_text(const Diagnostics& diagnostics, const SourceMap& sou
     if (loc.known()) text += fmt::format(":{}:{}", loc.line, std::max<int>(loc.column, 1));
     text += fmt::format(": {}: {}", severities[size_t(severity)], printable(message));
     text += name.empty() ? "\n" : fmt::format(" [-W{}]\n", name);
-    text += excerpt(sources.line_text(loc), loc.column);
+    if (++count <= most_excerpts) text += excerpt(sources.line_text(loc), loc.column);
   }
   return text;
 }

@@ -8,6 +8,7 @@ namespace mezzo::frontend::limits {
 inline constexpr size_t file_bytes = 16 << 20;
 inline constexpr size_t total_bytes = 64 << 20;  ///< Counting a file each time that it is included.
 inline constexpr size_t directive_bytes = 128 << 10;
+inline constexpr size_t elif_directives = 50'000;  ///< In one file.
 inline constexpr size_t include_depth = 100;
 inline constexpr size_t inclusions = 30'000;
 

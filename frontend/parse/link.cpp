@@ -4,6 +4,7 @@
 #include <glslang/Include/InfoSink.h>
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "frontend/parse/parse.h"
 
@@ -78,6 +79,18 @@ class CallGraph {
   std::unordered_map<std::string_view, Function> functions_;
 };
 
+/// Gives implicitly sized arrays their sizes. All uses of a block share its members, so one visit serves
+/// them.
+class ArraySizer : public TIntermTraverser {
+  void visitSymbol(TIntermSymbol* symbol) override {
+    TType& type = symbol->getWritableType();
+    const bool is_plain_block = type.getBasicType() == EbtBlock && !type.isArray();
+    if (!is_plain_block || seen_.insert(type.getStruct()).second) type.adoptImplicitArraySizes(false);
+  }
+
+  std::unordered_set<const TTypeList*> seen_;
+};
+
 }  // namespace
 
 void LinkableTree::link(Messages& messages) {
@@ -100,7 +113,14 @@ void LinkableTree::link(Messages& messages) {
   if (messages.stopped()) return;
 
   TInfoSink log;
+  // The checks read only the linker objects, which come last. The walk that follows them is ours.
+  TIntermSequence code;
+  code.assign(globals.begin(), globals.end() - 1);
+  globals.erase(globals.begin(), globals.end() - 1);
   finalCheck(log, /*keepUncalled=*/true);
+  globals.insert(globals.begin(), code.begin(), code.end());
+  ArraySizer sizer;
+  getTreeRoot()->traverse(&sizer);
   messages.add_log(log.info.c_str(), graph.location(entry));
 }
 

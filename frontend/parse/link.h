@@ -11,8 +11,8 @@ class LinkableTree : public glslang::TIntermediate {
  public:
   using TIntermediate::TIntermediate;
 
-  /// Runs glslang's final checks and drops the functions that nothing calls. The calls are checked here,
-  /// since glslang takes quadratic time over them and gives no location.
+  /// Runs glslang's final checks and drops the functions that nothing calls. Calls are checked and arrays
+  /// sized here, since glslang takes quadratic time over both, and gives no location.
   void link(Messages& messages);
 };
 

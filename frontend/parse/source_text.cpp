@@ -29,15 +29,20 @@ size_t end_of_continued_line(std::string_view text, size_t at) {
   return text.size();
 }
 
-/// glslang evaluates `#if` by recursion, so the length of a directive bounds the stack that it takes.
-void check_directive_lengths(std::string_view text, uint16_t file) {
+/// glslang evaluates a condition by recursion, and follows a chain of `#elif` likewise.
+void check_directives(std::string_view text, uint16_t file) {
   if (text.size() <= limits::directive_bytes) return;
+  size_t elifs = 0;
   for (size_t start = 0, end = 0; (start = text.find('#', end)) != text.npos;) {
     end = end_of_continued_line(text, start);
-    if (end - start > limits::directive_bytes)
+    const std::string_view directive = text.substr(start, end - start);
+    if (directive.size() > limits::directive_bytes)
       throw CompileError(
           line_at(text, start, file),
           fmt::format("directive is longer than the limit of {} KiB", limits::directive_bytes >> 10));
+    if (directive.find("elif") != text.npos && ++elifs > limits::elif_directives)
+      throw CompileError(line_at(text, start, file),
+                         fmt::format("more than the limit of {} #elif directives", limits::elif_directives));
   }
 }
 
@@ -57,7 +62,7 @@ void prepare_text(SourceMap& sources, uint16_t file) {
   text.erase(text.find_last_not_of('\0') + 1);
   if (text.find('\0') != text.npos) refuse("the file is binary, not GLSL source");
   drop_byte_order_mark(text);
-  check_directive_lengths(text, file);
+  check_directives(text, file);
   text.reserve(sizeof text);  // Shorter strings can lie inside the object.
 }
 

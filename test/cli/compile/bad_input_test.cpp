@@ -74,6 +74,8 @@ TEST_CASE("runaway macros name the limit") {
                 "macro expansion passes the limit");
   check_refused(shader("#if " + repeated(200'000, "(") + "\n#endif", ""),
                 "directive is longer than the limit");
+  check_refused(shader("#if 0\n" + repeated(1'000'000, "#elif 0\n") + "#endif", ""), "limit of 50000 #elif");
+  check_accepted(shader("#if 0\n" + repeated(50'000, "#elif 0\n") + "#endif", ""));
   check_refused(shader("#if " + repeated(130'000, "(") + "\n#endif", ""), "passes the limit on its depth");
 }
 
