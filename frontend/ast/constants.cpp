@@ -25,6 +25,38 @@ void round_constant(const TType& type, const TConstUnionArray& values) {
   });
 }
 
+double component_count(const TType& type) {
+  double count = type.isStruct()   ? 0
+                 : type.isMatrix() ? type.getMatrixCols() * type.getMatrixRows()
+                                   : type.getVectorSize();
+  for (size_t i = 0; type.isStruct() && i < type.getStruct()->size(); ++i)
+    count += component_count(*members_of(type)[i].type);
+  for (int dimension = 0; type.isArray() && dimension < type.getArraySizes()->getNumDims(); ++dimension)
+    count *= type.getArraySizes()->getDimSize(dimension);
+  return count;
+}
+
+TConstUnionArray zero_constant(const TType& type) {
+  TConstUnionArray values(type.computeNumComponents());
+  for_each_run(type, [&](const TType& part, const TTypeLoc*, int first, int count) {
+    TConstUnion zero;
+    switch (part.getBasicType()) {
+      case EbtBool: zero.setBConst(false); break;
+      case EbtInt8: zero.setI8Const(0); break;
+      case EbtUint8: zero.setU8Const(0); break;
+      case EbtInt16: zero.setI16Const(0); break;
+      case EbtUint16: zero.setU16Const(0); break;
+      case EbtInt: zero.setIConst(0); break;
+      case EbtUint: zero.setUConst(0); break;
+      case EbtInt64: zero.setI64Const(0); break;
+      case EbtUint64: zero.setU64Const(0); break;
+      default: zero.setDConst(0);
+    }
+    for (int i = first; i < first + count; ++i) values[i] = zero;
+  });
+  return values;
+}
+
 int64_t integer_value(const TConstUnion& component) {
   switch (component.getType()) {
     case EbtBool: return component.getBConst();

@@ -11,6 +11,11 @@ double round_to_half(double value);
 /// Rounds the float and float16_t components of a constant to their types, in place.
 void round_constant(const glslang::TType& type, const glslang::TConstUnionArray& values);
 
+/// How many scalars a type holds. glslang's own count can overflow.
+double component_count(const glslang::TType& type);
+
+glslang::TConstUnionArray zero_constant(const glslang::TType& type);
+
 /// An integer or bool component, sign- or zero-extended as its type says.
 int64_t integer_value(const glslang::TConstUnion& component);
 

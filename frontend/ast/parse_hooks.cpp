@@ -1,4 +1,4 @@
-// Watches glslang declare variables and fold constants.
+// Watches glslang declare variables and fold constants, and mends what it gets wrong there.
 //
 // glslang folds while it parses, in double, and drops the precision of const variables as it goes; the
 // finished tree cannot tell `vec2(K)` from `vec2(2.0)`. No virtual function of the parse context sees these
@@ -88,6 +88,39 @@ void refold_integer(TOperator op, const TIntermConstantUnion& operand, const TIn
     if (operand.getBasicType() == EbtInt16) values[i].setI16Const(int16_t(wanted));
     if (operand.getBasicType() == EbtInt64) values[i].setI64Const(wanted);
   }
+}
+
+/// glslang only marks a variable that is initialized with `{}`. That leaves a const one without values, and
+/// one in a loop with those of the last iteration. Returns the assignment that the second needs.
+TIntermNode* spell_out_zeros(TParseContext& context, TVariable& variable, const TSourceLoc& loc) {
+  const TType& type = variable.getType();
+  const bool is_const = type.getQualifier().storage == EvqConst;
+  if (!is_const &&
+      (context.loopNestingLevel == 0 || type.containsReference() || type.containsSpecializationSize()))
+    return nullptr;
+  constexpr double most_components = 1 << 20;
+  if (component_count(type) > most_components) {
+    context.error(loc, "is too large for a null initializer here", variable.getName().c_str(), "");
+    variable.getWritableType().getQualifier().makeTemporary();
+    return nullptr;
+  }
+  TIntermediate& tree = context.intermediate;
+  if (is_const) variable.setConstArray(zero_constant(type));
+  return is_const ? nullptr
+                  : tree.addAssign(EOpAssign, tree.addSymbol(variable, loc),
+                                   tree.addConstantUnion(zero_constant(type), type, loc), loc);
+}
+
+/// In core profiles glslang declares `texture2D` and its kin, but as calls of functions with no body.
+void relate_old_texture_function(TIntermAggregate& call) {
+  const std::string_view name = function_name(call);
+  if (call.isUserDefined() || (!name.starts_with("texture") && !name.starts_with("shadow"))) return;
+  const auto has = [&](std::string_view part) { return name.find(part) != name.npos; };
+  if (has("Offset") || has("Size")) return;
+  if (has("Proj"))
+    call.setOp(has("Lod") ? EOpTextureProjLod : has("Grad") ? EOpTextureProjGrad : EOpTextureProj);
+  else
+    call.setOp(has("Lod") ? EOpTextureLod : has("Grad") ? EOpTextureGrad : EOpTexture);
 }
 
 }  // namespace
@@ -202,9 +235,10 @@ HOOK(TIntermNode*, declare_variable,
      TParseContext* self, const TSourceLoc& loc, TString& name, const TPublicType& type, TArraySizes* sizes,
      TIntermTyped* initializer) {
   TIntermNode* result = real_declare_variable(self, loc, name, type, sizes, initializer);
-  const TSymbol* symbol = recording && !self->symbolTable.atBuiltInLevel() ? self->symbolTable.find(name) : nullptr;
-  if (const TVariable* variable = symbol ? symbol->getAsVariable() : nullptr) {
+  TSymbol* symbol = recording && !self->symbolTable.atBuiltInLevel() ? self->symbolTable.find(name) : nullptr;
+  if (TVariable* variable = symbol ? symbol->getAsVariable() : nullptr) {
     declaration_of(*variable, loc);
+    if (initializer && variable->getType().getQualifier().isNullInit()) result = spell_out_zeros(*self, *variable, loc);
     if (!variable->getConstArray().empty()) round_constant(variable->getType(), variable->getConstArray());
   }
   return result;
@@ -215,6 +249,7 @@ HOOK(TIntermTyped*, call, "_ZN7glslang13TParseContext18handleFunctionCallERKNS_1
   TIntermTyped* result = real_call(self, loc, function, arguments);
   if (!recording) return result;
   round_if_constant(result);
+  if (operator_of(*result) == EOpFunctionCall) relate_old_texture_function(*result->getAsAggregate());
   const TOperator op = operator_of(*result);
   if (function->getBuiltInOp() == EOpNull && op > EOpScoping)
     recording->built_in_names[op] = view(function->getName());

@@ -22,7 +22,8 @@ InterfacePlan Module::translate() {
   try {
     declare_globals();
   } catch (CompileError& error) {
-    if (!error.loc.known()) error.loc = locate(entry_point.getLoc());  // A redeclared built-in block has no place.
+    if (!error.loc.known())
+      error.loc = locate(entry_point.getLoc());  // A redeclared built-in block has no place.
     throw;
   }
   function_number(entry_point);
@@ -92,8 +93,11 @@ uint32_t Module::spec_constant(const TIntermSymbol& symbol) {
   ir::Shader& shader = context.shader;
   int next = 0;
   const ir::Ref by_default = symbol.getConstSubtree() ? specialized(*symbol.getConstSubtree(), true)
-                                                      : take_constant(shader, symbol.getConstArray(), next, scalar_of(symbol.getBasicType()));
-  if (!by_default.is_constant()) throw CompileError(locate(symbol.getConstSubtree()->getLoc()), "the default of a specialization constant is not constant");
+                                                      : take_constant(shader, symbol.getConstArray(), next,
+                                                                      scalar_of(symbol.getBasicType()));
+  if (!by_default.is_constant())
+    throw CompileError(locate(symbol.getConstSubtree()->getLoc()),
+                       "the default of a specialization constant is not constant");
   shader.spec_constants.push_back({
       .name = shader.names.add(view(symbol.getName())),
       .id = symbol.getQualifier().layoutSpecConstantId,
@@ -104,20 +108,27 @@ uint32_t Module::spec_constant(const TIntermSymbol& symbol) {
 }
 
 ir::Ref Module::specialized(const Node& expression, bool defaults) {
-  if (!spec_builder_) spec_builder_.emplace(context.shader, context.shader.spec_code);
-  // A rule could turn the expression into an operation that SPIR-V cannot specialize.
-  const ir::Folding folding = context.shader.folding;
-  if (!defaults) context.shader.folding = ir::Folding::none;
-  const ir::Ref value = Translator(*this, *spec_builder_, ir::unset).specialized_scalar(expression, defaults);
-  context.shader.folding = folding;
-  return value;
+  if (!scratch_builder_) scratch_builder_.emplace(context.shader, scratch_);
+  return Translator(*this, *scratch_builder_, ir::unset).specialized_scalar(expression, defaults);
 }
 
-/// glslang knows the default of a bare specialization constant only, and takes any expression for 1.
+/// Equal lengths must be one value, or their arrays would differ in type; the simplified value tells. The one
+/// in Shader::spec_code stays as written, because a rule could bring in an operation that SPIR-V cannot
+/// specialize. glslang knows the default of a bare constant only, and takes any expression for 1.
 SpecializedLength Module::specialized_length(const Node& length) {
-  const ir::Ref expression = specialized(length, false), by_default = specialized(length, true);
-  const int64_t count = by_default.is_constant() ? spec_builder_->value_of(by_default).as_signed() : 1;
-  return {expression.is_value() ? expression : ir::Ref(), uint32_t(std::max<int64_t>(count, 1))};
+  const ir::Ref simplified = specialized(length, false);
+  if (const SpecializedLength* known = lengths_.find(simplified.packed())) return *known;
+  ir::Shader& shader = context.shader;
+  const ir::Ref by_default = specialized(length, true);
+  const int64_t count = by_default.is_constant() ? shader.constants[by_default].as_signed() : 1;
+  SpecializedLength result{{}, uint32_t(std::max<int64_t>(count, 1))};
+  if (simplified.is_value()) {
+    if (!spec_builder_) spec_builder_.emplace(shader, shader.spec_code);
+    const ir::Folding folding = std::exchange(shader.folding, ir::Folding::none);
+    result.expression = Translator(*this, *spec_builder_, ir::unset).specialized_scalar(length, false);
+    shader.folding = folding;
+  }
+  return lengths_[simplified.packed()] = result;
 }
 
 }  // namespace mezzo::frontend

@@ -10,7 +10,7 @@ namespace mezzo::frontend {
 
 struct SpecializedLength {
   ir::Ref expression;  ///< A value of Shader::spec_code; absent if the length turns out constant.
-  uint32_t by_default;
+  uint32_t by_default = 0;
 };
 
 class Module {
@@ -48,6 +48,9 @@ class Module {
   FlatMap<uint32_t> function_numbers_;
   FlatMap<ir::VariableId> tables_;
   FlatMap<uint32_t> spec_constants_;
+  FlatMap<SpecializedLength> lengths_;
+  ir::Function scratch_;  ///< Expressions of specialization constants, simplified.
+  std::optional<ir::Builder> scratch_builder_;
   std::optional<ir::Builder> spec_builder_;
 };
 

@@ -18,11 +18,13 @@ Numbers offsets(const std::string& layout) {
     layout()" + layout + R"() buffer B { float a; vec3 b; float c[2]; mat2x3 d; S e; bool f; dvec3 g; };
     void main() { a = 1.0; })");
   Numbers found;
-  for (const char* name : {"a", "b", "c", "d", "e", "f", "g"}) found.push_back(translated.member("B", name).qualifiers.offset);
+  for (const char* name : {"a", "b", "c", "d", "e", "f", "g"})
+    found.push_back(translated.member("B", name).qualifiers.offset);
   return found;
 }
 
-Numbers field_of(const Translated& translated, uint32_t ir::Qualifiers::*field, std::vector<std::string> names) {
+Numbers field_of(const Translated& translated, uint32_t ir::Qualifiers::*field,
+                 std::vector<std::string> names) {
   Numbers found;
   for (const std::string& name : names) found.push_back(translated.variable(name).qualifiers.*field);
   return found;
@@ -38,7 +40,8 @@ Numbers bindings(const Translated& translated, std::vector<std::string> names) {
 
 bool suggests_linking(const Translated& translated) {
   const std::vector<Diagnostic>& all = translated.diagnostics.all();
-  return std::any_of(all.begin(), all.end(), [](const Diagnostic& each) { return contains(each.message, "--link"); });
+  return std::any_of(all.begin(), all.end(),
+                     [](const Diagnostic& each) { return contains(each.message, "--link"); });
 }
 
 /// Every shader that glslang accepts gives valid IR in each mode, or a located refusal that the docs list.
@@ -59,7 +62,8 @@ void translate_all(const std::string& folder, std::string_view part_of_name, boo
       if (result.error.empty()) continue;
       CHECK(may_refuse);
       CHECK(result.error_loc.known());
-      if (result.error.starts_with("GL_")) CHECK(contains(docs, result.error.substr(0, result.error.find(' '))));
+      if (result.error.starts_with("GL_"))
+        CHECK(contains(docs, result.error.substr(0, result.error.find(' '))));
     }
   }
   CHECK(translated > 600);
@@ -84,15 +88,18 @@ TEST_CASE("missing numbers go in the order of declaration, around the declared o
     in mat2 a; layout(location = 2) in vec4 b; in vec4 c[2];
     out vec4 colour;
     void main() { colour = texture(first, a[0]) * texture(fixed_one, b.xy) * tint * gain * c[1]; })");
-  CHECK(bindings(translated, {"first", "fixed_one", "gl_DefaultUniformBlock", "Block", "unused"}) == Numbers{0, 1, 2, 3, 4});
+  CHECK(bindings(translated, {"first", "fixed_one", "gl_DefaultUniformBlock", "Block", "unused"}) ==
+        Numbers{0, 1, 2, 3, 4});
   CHECK(locations(translated, {"a", "b", "c", "colour"}) == Numbers{0, 2, 3, 0});
   CHECK_FALSE(suggests_linking(translated));
 }
 
 TEST_CASE("stages whose varyings could disagree are told to link, and then agree") {
-  const std::string vertex = R"(uniform sampler2D height; uniform float scale; attribute vec2 p; varying vec2 a; varying mat2 m; varying vec2 z;
+  const std::string vertex =
+      R"(uniform sampler2D height; uniform float scale; attribute vec2 p; varying vec2 a; varying mat2 m; varying vec2 z;
     void main() { a = z = p; m = mat2(scale); gl_Position = texture2D(height, p); })";
-  const std::string fragment = R"(uniform sampler2D albedo, height; uniform float gain; varying vec2 z; varying vec2 a;
+  const std::string fragment =
+      R"(uniform sampler2D albedo, height; uniform float gain; varying vec2 z; varying vec2 a;
     void main() { gl_FragColor = texture2D(albedo, z) * texture2D(height, a) * gain; })";
   CHECK(suggests_linking({"a.frag", fragment}));
 
@@ -128,7 +135,8 @@ TEST_CASE("samplers leave their structs, and arrays of them become flat") {
   REQUIRE(translated.count(ir::Op::sample) == 1);
   const ir::Function& main = shader.entry();
   for (const ir::Inst& inst : main.insts)
-    if (inst.op == ir::Op::sample) CHECK(shader.constants.bits(main.operands(main.operands(inst)[0].id())[1]) == 5);
+    if (inst.op == ir::Op::sample)
+      CHECK(shader.constants.bits(main.operands(main.operands(inst)[0].id())[1]) == 5);
 }
 
 TEST_CASE("fixed-function variables become ordinary ones") {
@@ -141,7 +149,8 @@ TEST_CASE("fixed-function variables become ordinary ones") {
     varying float own;
     void main() { gl_FragData[1] = gl_Color * gl_TexCoord[1] * own; })");
   CHECK(locations(vertex, {"gl_Vertex", "gl_Color", "gl_MultiTexCoord1", "weight"}) == Numbers{0, 3, 9, 1});
-  CHECK(locations(vertex, {"own", "gl_FrontColor", "gl_TexCoord"}) == locations(fragment, {"own", "gl_Color", "gl_TexCoord"}));
+  CHECK(locations(vertex, {"own", "gl_FrontColor", "gl_TexCoord"}) ==
+        locations(fragment, {"own", "gl_Color", "gl_TexCoord"}));
   CHECK(vertex.shader.types[vertex.variable("gl_DefaultUniformBlock").type].members.size() == 2);
   CHECK(fragment.shader.types[fragment.variable("gl_FragData").type].length == 2);
 }
@@ -168,14 +177,28 @@ TEST_CASE("OpenGL source says what Vulkan loses, and an OpenGL target loses noth
   CHECK(for_opengl.count(ir::Op::image_size) == 0);
 }
 
+TEST_CASE("the texture functions of old GLSL work in core profiles") {
+  frontend::Options options;
+  options.dialect = frontend::Dialect::opengl;
+  const Translated translated("a.frag", R"(#version 150
+    uniform sampler2D map; uniform sampler2DShadow depth; in vec4 at; out vec4 colour;
+    void main() { colour = texture2D(map, at.xy) * shadow2DProjLod(depth, at, 1.0); })",
+                              options);
+  CHECK(translated.count(ir::Op::sample) == 1);
+  CHECK(translated.count(ir::Op::sample_lod) == 1);
+  CHECK(translated.count(ir::Op::fdiv) == 2);
+}
+
 TEST_CASE("what is not supported is refused where it stands") {
   const auto [extension, code, name] = GENERATE(table<std::string, std::string, std::string>({
       {"GL_AMD_gcn_shader", "void main() { o = cubeFaceIndexAMD(vec3(o)); }", "cubeFaceIndexAMD"},
       {"GL_NV_shader_sm_builtins", "void main() { o = float(gl_SMIDNV); }", "gl_SMIDNV"},
       {"GL_AMD_gpu_shader_half_float_fetch", "uniform f16sampler2D s; void main() {}", "half_float_fetch"},
-      {"GL_AMD_texture_gather_bias_lod", "uniform sampler2D s; void main() { o = textureGather(s, vec2(0), 0, o).x; }", "gather_bias"},
+      {"GL_AMD_texture_gather_bias_lod",
+       "uniform sampler2D s; void main() { o = textureGather(s, vec2(0), 0, o).x; }", "gather_bias"},
   }));
-  const Translated translated("a.frag", "#version 450\n#extension " + extension + " : require\nout float o;\n" + code);
+  const Translated translated("a.frag",
+                              "#version 450\n#extension " + extension + " : require\nout float o;\n" + code);
   CHECK(contains(translated.error, name));
   CHECK(translated.error_loc.line == 4);
 }

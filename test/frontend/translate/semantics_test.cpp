@@ -15,13 +15,15 @@ std::string compute(const std::string& globals, const std::string& body) {
 precision mediump float; precision mediump int;
 layout(local_size_x = 1) in;
 layout(std430, binding = 0) buffer Data { highp int one; highp int two; highp int result; };
-)" + globals + "\nvoid main() {\n" + body + "\n}\n";
+)" + globals +
+         "\nvoid main() {\n" + body + "\n}\n";
 }
 
 void check(const std::string& globals, const std::string& body, int expected) {
   INFO(globals << "\n" << body);
   for (const auto mode : {MediumpMode::bits16, MediumpMode::relaxed, MediumpMode::bits32})
-    CHECK(int(Translated("a.comp", compute(globals, body), with_mediump(mode)).run({1, 2, 0})[2]) == expected);
+    CHECK(int(Translated("a.comp", compute(globals, body), with_mediump(mode)).run({1, 2, 0})[2]) ==
+          expected);
 }
 
 /// A random nest of statements that can print itself and run itself.
@@ -35,16 +37,21 @@ using Block = std::vector<Statement>;
 Block random_block(std::mt19937& random, int depth, bool can_break, bool can_continue) {
   Block block;
   for (uint32_t count = random() % 4; count > 0; --count) {
-    constexpr Statement::Kind kinds[] = {Statement::mark, Statement::mark, Statement::break_, Statement::continue_,
-                                         Statement::return_, Statement::if_, Statement::if_, Statement::if_,
-                                         Statement::for_, Statement::do_, Statement::switch_, Statement::block};
+    constexpr Statement::Kind kinds[] = {Statement::mark,      Statement::mark,    Statement::break_,
+                                         Statement::continue_, Statement::return_, Statement::if_,
+                                         Statement::if_,       Statement::if_,     Statement::for_,
+                                         Statement::do_,       Statement::switch_, Statement::block};
     Statement next{kinds[random() % (depth > 0 ? std::size(kinds) : 5)], uint32_t(random() % 1000)};
-    if ((next.kind == Statement::break_ && !can_break) || (next.kind == Statement::continue_ && !can_continue))
+    if ((next.kind == Statement::break_ && !can_break) ||
+        (next.kind == Statement::continue_ && !can_continue))
       next.kind = Statement::mark;
     const bool is_loop = next.kind == Statement::for_ || next.kind == Statement::do_;
-    const int parts = next.kind == Statement::switch_ ? 3 : next.kind == Statement::if_ ? 2 : next.kind > Statement::if_;
+    const int parts = next.kind == Statement::switch_ ? 3
+                      : next.kind == Statement::if_   ? 2
+                                                      : next.kind > Statement::if_;
     for (int i = 0; i < parts; ++i)
-      next.parts.push_back(random_block(random, depth - 1, can_break || is_loop || parts == 3, can_continue || is_loop));
+      next.parts.push_back(
+          random_block(random, depth - 1, can_break || is_loop || parts == 3, can_continue || is_loop));
     block.push_back(next);
   }
   return block;
@@ -70,7 +77,8 @@ std::string print(const Block& block) {
       case Statement::switch_:
         text += "switch (s % 5u) { ";
         for (uint32_t i = 0; i < 3; ++i)
-          text += (i == each.number % 4 ? "default" : "case " + std::to_string(i) + "u") + ": s ^= 1u; " + print(each.parts[i]);
+          text += (i == each.number % 4 ? "default" : "case " + std::to_string(i) + "u") + ": s ^= 1u; " +
+                  print(each.parts[i]);
         text += "} ";
     }
   }
@@ -124,16 +132,20 @@ TEST_CASE("jumps in tail position cost no loop") {
     switch (x) { case 1: return 3; case 2: x = 4; break; default: x = 5; }
     return x; })";
   CHECK(Translated("a.comp", compute(function, "result = f(one);")).count(ir::Op::loop) == 1);
-  const std::string loop = "for (int i = 0; i < two; ++i) { if (i == one) continue; switch (i) { case 0: ++result; break; default: --result; } }";
+  const std::string loop =
+      "for (int i = 0; i < two; ++i) { if (i == one) continue; switch (i) { case 0: ++result; break; "
+      "default: --result; } }";
   CHECK(Translated("a.comp", compute("", loop)).count(ir::Op::loop) == 1);
-  CHECK(Translated("a.comp", compute("", "if (one < 0) return; if (two < 0) return; result = 1;")).count(ir::Op::loop) == 0);
+  CHECK(Translated("a.comp", compute("", "if (one < 0) return; if (two < 0) return; result = 1;"))
+            .count(ir::Op::loop) == 0);
 }
 
 TEST_CASE("operands are evaluated in order, and only when reached") {
   const std::string bump = "int bump(inout int x) { return ++x; }";
   check(bump, "int x = one; result = x * 10 + bump(x);", 12);
   check(bump, "int a[3] = int[](0, 0, 0), i = 0; a[i++] = bump(i); result = a[0] * 10 + i;", 22);
-  check(bump, "int x = 0; bool b = one > 1 && bump(x) > 0 || one > 0 || bump(x) > 0; result = x * 10 + int(b);", 1);
+  check(bump,
+        "int x = 0; bool b = one > 1 && bump(x) > 0 || one > 0 || bump(x) > 0; result = x * 10 + int(b);", 1);
   check(bump, "int x = 0, y = 0; int z = one > 0 ? bump(x) : bump(y); result = x * 100 + y * 10 + z;", 101);
   check("int g = 5; int f(int a, int b) { return a * 10 + b; }", "result = f(g, g = two);", 52);
   check("void f(out int a, out int b) { a = 1; b = a + 1; }", "int x; f(x, x); result = x;", 2);
@@ -142,15 +154,24 @@ TEST_CASE("operands are evaluated in order, and only when reached") {
 
 TEST_CASE("lanes, columns and aggregates") {
   check("", "ivec4 v = ivec4(1, 2, 3, 4); v.wx = v.xw; v.zyx[two] += 5; result = v.x * 10 + v.w;", 91);
-  check("void f(out ivec2 p) { p = ivec2(7, 8); }", "ivec3 v = ivec3(one); f(v.zx); result = v.x * 10 + v.z;", 87);
-  check("", "mat2 m = mat2(one, 2, 3, 4); m[one][0] = 5.0; m *= m; result = int(m[one].x + (vec2(1, 0) * m).y);", 50);
+  check("void f(out ivec2 p) { p = ivec2(7, 8); }", "ivec3 v = ivec3(one); f(v.zx); result = v.x * 10 + v.z;",
+        87);
+  check("",
+        "mat2 m = mat2(one, 2, 3, 4); m[one][0] = 5.0; m *= m; result = int(m[one].x + (vec2(1, 0) * m).y);",
+        50);
   check("", "mat3 m = mat3(mat2(two)); result = int(m[1][1] * 100.0 + m[2][2] * 10.0 + m[0][1]);", 210);
   check("", "result = int(transpose(outerProduct(vec2(one, 2), vec3(3, 4, 5)))[1].z);", 10);
   check("struct S { int a, b; };", "S s = S(one, two); s = S(s.b, s.a); result = s.a * 10 + s.b;", 21);
-  check("struct S { float x; bool b[2]; };", "S s = S(0.1, bool[](true, one > 0)); result = int(s == S(0.1, bool[](true, true)));", 1);
-  check("int[2] f(int a[2]) { a[0] += 1; return a; }", "int a[2] = int[](one, two); result = f(a)[0] * 10 + a[0];", 21);
-  check("", "int a[300], b[300]; for (int i = 0; i < 300; ++i) a[i] = i; b = a; a[0] = 9; result = b[299] + int(a != b);", 300);
-  check("const mat2 M = mat2(1, 2, 3, 4);", "result = int(M[one][one]) + (one > 0 ? int[](5, 6) : int[](7, 8))[one];", 10);
+  check("struct S { float x; bool b[2]; };",
+        "S s = S(0.1, bool[](true, one > 0)); result = int(s == S(0.1, bool[](true, true)));", 1);
+  check("int[2] f(int a[2]) { a[0] += 1; return a; }",
+        "int a[2] = int[](one, two); result = f(a)[0] * 10 + a[0];", 21);
+  check("",
+        "int a[300], b[300]; for (int i = 0; i < 300; ++i) a[i] = i; b = a; a[0] = 9; result = b[299] + "
+        "int(a != b);",
+        300);
+  check("const mat2 M = mat2(1, 2, 3, 4);",
+        "result = int(M[one][one]) + (one > 0 ? int[](5, 6) : int[](7, 8))[one];", 10);
 }
 
 TEST_CASE("arrays that never change are not copied") {
@@ -160,9 +181,19 @@ TEST_CASE("arrays that never change are not copied") {
   const Translated translated("a.comp", compute(globals, body));
   CHECK(translated.variable("T").mode == ir::Mode::table);
   for (const ir::Variable& variable : translated.shader.variables)
-    CHECK((variable.mode == ir::Mode::table || translated.shader.types[variable.type].kind != ir::TypeKind::array));
+    CHECK((variable.mode == ir::Mode::table ||
+           translated.shader.types[variable.type].kind != ir::TypeKind::array));
   check("int T[2] = int[](4, 5); void f(inout int x) { x = 9; }", "f(T[0]); result = T[one - 1];", 9);
-  check("struct S { int a[2]; }; int f(S s) { s.a[0] = 9; return s.a[one - 1]; }", "result = f(S(int[](1, 2)));", 9);
+  check("struct S { int a[2]; }; int f(S s) { s.a[0] = 9; return s.a[one - 1]; }",
+        "result = f(S(int[](1, 2)));", 9);
+}
+
+TEST_CASE("null initializers give zeros") {
+  const std::string extension = "#extension GL_EXT_null_initializer : require\n";
+  check(extension + "const int zeros[2] = {};", "result = zeros[one] + zeros[0] + 1;", 1);
+  check(extension, "for (int i = 0; i < 3; ++i) { ivec2 v = {}; v.y += two; result += v.y; }", 6);
+  CHECK(Translated("a.comp", compute(extension + "shared int cleared[2] = {};", "")).count(ir::Op::store) ==
+        2);
 }
 
 TEST_CASE("widths convert at calls, keeping the sign") {
@@ -173,12 +204,18 @@ TEST_CASE("widths convert at calls, keeping the sign") {
 }
 
 TEST_CASE("built-in functions with outputs") {
-  check("", "float whole; float part = modf(-2.75 * float(one), whole); result = int(whole * 100.0 + part * 4.0);", -203);
-  check("", "highp int e; highp float m = frexp(12.0 * float(one), e); result = e * 100 + int(m * 100.0);", 475);
+  check(
+      "",
+      "float whole; float part = modf(-2.75 * float(one), whole); result = int(whole * 100.0 + part * 4.0);",
+      -203);
+  check("", "highp int e; highp float m = frexp(12.0 * float(one), e); result = e * 100 + int(m * 100.0);",
+        475);
   check("", "uint c; highp uint s = uaddCarry(0xffffffffu, uint(two), c); result = int(s * 10u + c);", 11);
   check("", "uint b; highp uint d = usubBorrow(uint(one), uint(two), b); result = int(d) * 10 + int(b);", -9);
-  check("", "highp int high, low; imulExtended(-two, 0x40000001, high, low); result = high * 10 + (low & 3);", -8);
-  check("shared highp ivec2 v;", "v = ivec2(3); int old = atomicCompSwap(v.y, 3, 8); result = old * 100 + v.x * 10 + v.y;", 338);
+  check("", "highp int high, low; imulExtended(-two, 0x40000001, high, low); result = high * 10 + (low & 3);",
+        -8);
+  check("shared highp ivec2 v;",
+        "v = ivec2(3); int old = atomicCompSwap(v.y, 3, 8); result = old * 100 + v.x * 10 + v.y;", 338);
 }
 
 TEST_CASE("constants hold only the bits of their type") {
@@ -195,7 +232,8 @@ TEST_CASE("constants hold only the bits of their type") {
 }
 
 TEST_CASE("specialization constants stay symbolic, with the right defaults") {
-  const std::string globals = "layout(constant_id = 4) const highp int N = 3; const highp int M = N * 2 + 1; shared int list[M];";
+  const std::string globals =
+      "layout(constant_id = 4) const highp int N = 3; const highp int M = N * 2 + 1; shared int list[M];";
   check(globals, "list[M - 1] = 5; result = list.length() * 10 + list[5 + one];", 75);
   const Translated translated("a.comp", compute(globals, "result = M;"));
   const ir::Type& list = translated.shader.types[translated.variable("list").type];
