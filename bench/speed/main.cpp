@@ -1,4 +1,4 @@
-// bench_speed: the figures of docs/speed.md.
+// bench_speed: how long mezzo takes, beside glslc and as its input grows.
 #include <fmt/core.h>
 #include <unistd.h>
 

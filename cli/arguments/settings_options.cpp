@@ -126,6 +126,7 @@ void add_glslc_options(std::vector<Option>& options, frontend::Options& source) 
           binding_base("-fsampler-binding-base", "first binding of samplers", source, ResourceClass::sampler),
           binding_base("-fimage-binding-base", "first binding of images", source, ResourceClass::image),
           {"-fauto-bind-uniforms", "", "assign missing bindings (always on)", [](Text) {}},
+          {"-fpreserve-bindings", "", "keep unused resources in SPIR-V (always on)", [](Text) {}},
           {"-fauto-map-locations", "", "assign missing locations (always on)", [](Text) {}},
           flag("-fauto-combined-image-sampler", "make textures combined image samplers",
                source.combine_image_samplers),
@@ -184,7 +185,6 @@ void add_settings_options(std::vector<Option>& options, Settings& settings) {
           {"--print-after", "PASS|all", "show the IR after a pass",
            [&](Text text) { settings.print_after.push_back(text); }},
           flag("--time-passes", "show the time that each step takes", settings.time_passes),
-          flag("-fpreserve-bindings", "keep unused resources in SPIR-V", settings.preserve_bindings),
       });
   add_glslc_options(options, settings.source);
 }

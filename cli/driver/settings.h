@@ -25,7 +25,6 @@ struct Settings {
   std::vector<passes::Specialization> specializations;
 
   bool debug_info = false;
-  bool preserve_bindings = false;  ///< SPIR-V keeps the resources that the shader does not use.
   WordFormat word_format = WordFormat::binary;
 
   bool no_warnings = false;

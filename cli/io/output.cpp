@@ -9,6 +9,7 @@
 #include <atomic>
 #include <cerrno>
 #include <climits>
+#include <cstdio>
 #include <cstring>
 #include <stdexcept>
 
@@ -51,8 +52,11 @@ int replace(const std::string& path, std::string_view bytes, const struct stat* 
   if (file < 0) return errno;
   if (old) fchmod(file, old->st_mode & 0777);
   int failure = write_and_close(file, bytes);
-  if (!failure && rename(temporary.c_str(), path.c_str()) != 0) failure = errno;
-  if (failure) unlink(temporary.c_str());
+  // Renaming over a file makes ext4 start writing to the disk, which can take longer than the compile.
+  const bool exchanged =
+      !failure && old && renameat2(AT_FDCWD, temporary.c_str(), AT_FDCWD, path.c_str(), RENAME_EXCHANGE) == 0;
+  if (!failure && !exchanged && rename(temporary.c_str(), path.c_str()) != 0) failure = errno;
+  if (failure || exchanged) unlink(temporary.c_str());
   return failure;
 }
 

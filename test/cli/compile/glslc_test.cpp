@@ -164,6 +164,17 @@ TEST_CASE("flags that change the code have the same effect") {
   check_same_module({"-g"}, plain_shader, "OpString \"src/a.frag\"|OpName %color");
 }
 
+TEST_CASE("flags that Debian's glslc lacks or ignores for GLSL work") {
+  const std::string source =
+      "#version 450\nlayout(binding = 3) uniform Unused { vec4 u; };\nvoid main() { gl_Position = vec4(1, 2, "
+      "3, 4); }\n";
+  const Run run = run_as_glslc(
+      true, {"-O", "-fshader-stage=vert", "-finvert-y", "-fpreserve-bindings", "src/a.frag", "-o", "out.spv"},
+      source);
+  CHECK(contains(run.text, "OpConstant %float -2"));
+  CHECK(contains(run.text, "Binding 3"));
+}
+
 TEST_CASE("-mfmt writes the words of the binary") {
   const std::string binary = run_as_glslc(true, {"src/a.frag", "-o", "-"}, plain_shader).out;
   for (const char* format : {"-mfmt=c", "-mfmt=num"}) {
