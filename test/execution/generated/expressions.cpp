@@ -162,9 +162,11 @@ string Expressions::leaf(Type type, Budget budget, int depth) {
 
 string Expressions::fit(string text, Type type, Budget from, Budget to) {
   if (from.fraction > to.fraction) {
+    // Lavapipe's trunc and roundEven leave doubles above 2^24 as they are.
+    const string rounding = type.kind == Kind::f64 ? random_.pick({"floor", "ceil"})
+                                                   : random_.pick({"floor", "ceil", "trunc", "roundEven"});
     const string scale = whole_literal(type, int64_t(1) << to.fraction);
-    text = fill(to.fraction == 0 ? "$0($1)" : "($0($1 * $2) / $2)",
-                {random_.pick({"floor", "ceil", "trunc", "roundEven"}), text, scale});
+    text = fill(to.fraction == 0 ? "$0($1)" : "($0($1 * $2) / $2)", {rounding, text, scale});
   }
   if (from.whole <= to.whole) return text;
   const int64_t limit = int64_t(1) << to.whole;

@@ -28,16 +28,32 @@ std::vector<Setup> setups_for(uint64_t seed) {
   return setups;
 }
 
+constexpr Setup reference{Executor::source, MediumpMode::bits32};
+
 class Trial {
  public:
   Trial(const std::string& path, const std::string& source, const exec::Job& job)
-      : program_(path, source),
-        job_(job),
-        expected_(program_.run({Executor::source, MediumpMode::bits32}, job)) {}
+      : program_(path, source), job_(job), expected_(program_.run(reference, job)) {}
 
-  Fault check(const Setup& setup) { return expected_.difference(program_.run(setup, job_)); }
+  Fault check(const Setup& setup) {
+    const Fault fault = expected_.difference(program_.run(setup, job_));
+    return fault && setup.on_lavapipe() ? check_without_divergence(setup) : fault;
+  }
 
  private:
+  /// Mesa 22.3's lavapipe lets a loop change values of lanes that have left it. SPIR-V knows nothing of
+  /// lanes, so a fault of ours or of glslang's shows just as well when each input is run by itself.
+  Fault check_without_divergence(const Setup& setup) {
+    constexpr uint32_t lanes_to_try = 84;
+    std::vector<Expectation> expected;
+    for (uint32_t lane = 0; lane < lanes_to_try; ++lane)
+      expected.emplace_back(program_.run(reference, with_lanes_alike(job_, lane)));
+    for (uint32_t lane = 0; lane < lanes_to_try; ++lane)
+      if (Fault fault = expected[lane].difference(program_.run(setup, with_lanes_alike(job_, lane))))
+        return fault;
+    return std::nullopt;
+  }
+
   Program program_;
   const exec::Job& job_;
   Expectation expected_;

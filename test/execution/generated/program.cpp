@@ -89,6 +89,17 @@ std::string set_up_stage(exec::Random& random, exec::Job& job) {
 
 }  // namespace
 
+exec::Job with_lanes_alike(exec::Job job, uint32_t model) {
+  constexpr size_t row_bytes = 16;
+  const std::vector<uint8_t> inputs = job.resources.buffers[1].bytes;
+  for (size_t buffer = 1; buffer < job.resources.buffers.size(); ++buffer) {
+    std::vector<uint8_t>& bytes = job.resources.buffers[buffer].bytes;
+    for (size_t at = 0; at < bytes.size(); ++at)
+      bytes[at] = inputs[model % input_rows * row_bytes + at % row_bytes];
+  }
+  return job;
+}
+
 GeneratedProgram generate_program(uint64_t seed) {
   Context context{exec::Random(seed)};
   exec::Random& random = context.random;

@@ -12,4 +12,7 @@ struct GeneratedProgram {
 
 GeneratedProgram generate_program(uint64_t seed);
 
+/// The job with every lane given the input of lane `model`, so that no control flow diverges.
+exec::Job with_lanes_alike(exec::Job job, uint32_t model);
+
 }  // namespace mezzo::test

@@ -20,6 +20,7 @@ bool select_driver() {
   } catch (const std::runtime_error&) {
     return false;
   }
+  if (const char* chosen = std::getenv("MEZZO_LAVAPIPE_ICD")) manifests = chosen;
   setenv("VK_ICD_FILENAMES", manifests.c_str(), 1);
   // The jobs are tiny, so threads and LLVM's optimizer only cost time. The rest turns off shortcuts in
   // sampling.
