@@ -5,6 +5,7 @@ option(MEZZO_TESTS "Add the test targets (built on request, as the target 'tests
 option(MEZZO_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Compiler.cmake)
+include(cmake/Glslang.cmake)
 include(cmake/Dependencies.cmake)
 
 mezzo_add_library(mezzo_ir ir PUBLIC mezzo_fmt)
@@ -14,6 +15,7 @@ mezzo_add_library(mezzo_rdna2 backend/rdna2 PUBLIC mezzo_passes)
 add_subdirectory(frontend)
 add_subdirectory(cli)
 add_subdirectory(bench/speed)
+include(cmake/Install.cmake)
 
 if(MEZZO_TESTS)
   enable_testing()

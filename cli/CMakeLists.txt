@@ -1,13 +1,17 @@
 find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(PNG_ARCHIVE NAMES libpng.a png REQUIRED)
 find_library(ZLIB_ARCHIVE NAMES libz.a z REQUIRED)
 mezzo_add_library(mezzo_cli "${CMAKE_CURRENT_SOURCE_DIR}"
   PUBLIC mezzo_frontend mezzo_spirv mezzo_rdna2 Threads::Threads PRIVATE "${PNG_ARCHIVE}" "${ZLIB_ARCHIVE}")
-target_include_directories(mezzo_cli SYSTEM PRIVATE "${CLI11_INCLUDE_DIR}")
+target_include_directories(mezzo_cli SYSTEM PRIVATE "${CLI11_INCLUDE_DIR}" "${TOML_INCLUDE_DIR}" "${XXHASH_INCLUDE_DIR}")
 set_source_files_properties(compile/request.cpp PROPERTIES COMPILE_DEFINITIONS MEZZO_VERSION="${PROJECT_VERSION}")
 
 add_executable(mezzo main.cpp)
 target_link_libraries(mezzo PRIVATE mezzo_cli)
+# The cache tells builds of the compiler apart by this id.
+target_link_options(mezzo PRIVATE LINKER:--build-id=sha1)
 set_target_properties(mezzo PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 # Loading shared libraries and relocating would take longer than compiling a typical shader.

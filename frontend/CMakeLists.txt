@@ -1,5 +1,3 @@
-find_package(glslang CONFIG REQUIRED GLOBAL)
-
 # What code that includes glslang's headers needs: its class layouts, and no use of its absent type information.
 add_library(mezzo_glslang INTERFACE)
 target_link_libraries(mezzo_glslang INTERFACE glslang::glslang)

@@ -13,6 +13,8 @@
 
 namespace mezzo::frontend {
 
+class FileSource;
+
 /// The rules that the source is written to.
 enum class Dialect : uint8_t { vulkan, opengl };
 
@@ -56,6 +58,7 @@ struct Options {
 
   std::vector<Macro> macros;
   std::vector<std::string> include_folders;
+  FileSource* files = nullptr;  ///< Where includes are read from; null for the disk.
   std::vector<ResourceLimit> resource_limits;
 
   MediumpMode mediump = MediumpMode::bits16;

@@ -10,6 +10,8 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "frontend/parse/limits.h"
+
 namespace mezzo::frontend {
 
 std::string read_file(const std::string& path, size_t max_bytes) {
@@ -37,6 +39,16 @@ std::string read_file(const std::string& path, size_t max_bytes) {
   }
   text.resize(length);
   return text;
+}
+
+std::string read_source_file(const std::string& path) {
+  return read_file(path == "-" ? "./-" : path, limits::file_bytes);
+}
+
+std::optional<FileIdentity> identify_file(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  return FileIdentity(status.st_dev, status.st_ino);
 }
 
 }  // namespace mezzo::frontend

@@ -9,6 +9,10 @@ namespace mezzo::bench {
 /// process.
 void compare_with_glslc(const Setup& setup, const Words& shaders);
 
+/// Times a bake with an empty cache and a full one, and `with_peer`, one run of Ninja with `glslc -O`. All
+/// the manifest's targets should be SPIR-V.
+void measure_bake(const Setup& setup, const std::string& manifest_path, bool with_peer);
+
 /// Times mezzo on generated shaders of several shapes, each at one size and at ten times that.
 void measure_scaling(const Setup& setup);
 

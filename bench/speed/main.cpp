@@ -41,7 +41,8 @@ struct InScratchFolder {
 void run(cli::Arguments arguments) {
   Setup setup{fs::canonical("/proc/self/exe").replace_filename("mezzo")};
   Words shaders;
-  bool scaling = false;
+  bool scaling = false, with_ninja = true;
+  std::string manifest;
   const cli::CommandLine command{
       "bench_speed [options] FOLDER...",
       "Times mezzo beside glslc -O on the shaders under each FOLDER.",
@@ -55,15 +56,20 @@ void run(cli::Arguments arguments) {
           {"--mezzo", "PATH", "default: the one beside this program",
            [&](Text path) { setup.mezzo = program(path); }},
           {"--glslc", "PATH", "default: the one on PATH", [&](Text path) { setup.glslc = program(path); }},
+          {"--bake", "MANIFEST", "time a bake beside Ninja running glslc",
+           [&](Text path) { manifest = fs::canonical(path); }},
+          {"--no-ninja", "", "leave Ninja, which takes minutes, out of that",
+           [&](Text) { with_ninja = false; }},
           {"--scaling", "", "time generated shaders at two sizes", [&](Text) { scaling = true; }},
       },
       [&](Text folder) { add_shaders(folder, shaders); }};
   if (!cli::parse_arguments(command, arguments)) return;
-  if (shaders.empty() && !scaling) throw std::runtime_error("no shaders; try --help");
+  if (shaders.empty() && !scaling && manifest.empty()) throw std::runtime_error("no shaders; try --help");
 
   std::ranges::sort(shaders);
   const InScratchFolder scratch;
   if (!shaders.empty()) compare_with_glslc(setup, shaders);
+  if (!manifest.empty()) measure_bake(setup, manifest, with_ninja);
   if (scaling) measure_scaling(setup);
 }
 

@@ -50,15 +50,25 @@ bool shows_equals(const Option& option) {
          option.value.find('=') == option.value.npos;
 }
 
-std::string help_text(const CommandLine& command) {
-  constexpr size_t help_column = 36;
-  std::string text = fmt::format("Usage: {}\n\n{}\n\nOptions:\n", command.usage, command.description);
+Description describe(const CommandLine& command) {
+  Description description{std::string(command.usage), std::string(command.description)};
   for (const Option& option : command.options) {
     if (option.help.empty()) continue;
     const char* separator = !needs_value(option) || option.name == "-W" ? ""
                             : shows_equals(option)                      ? "="
                                                                         : " ";
-    std::string spelling = fmt::format("  {}{}{}", option.name, separator, option.value);
+    description.options.push_back({std::string(option.name), std::string(option.value),
+                                   fmt::format("{}{}{}", option.name, separator, option.value),
+                                   std::string(option.help)});
+  }
+  return description;
+}
+
+std::string help_text(const Description& command) {
+  constexpr size_t help_column = 36;
+  std::string text = fmt::format("Usage: {}\n\n{}\n\nOptions:\n", command.usage, command.text);
+  for (const Description::Entry& option : command.options) {
+    std::string spelling = "  " + option.spelling;
     if (spelling.size() + 2 > help_column) text += std::exchange(spelling, "") + '\n';
     text += fmt::format("{:{}}{}\n", spelling, help_column, option.help);
   }
@@ -145,11 +155,12 @@ class Parser {
 }  // namespace
 
 bool parse_arguments(const CommandLine& command, Arguments arguments) {
+  if (!arguments.empty() && arguments[0] == description_request) throw describe(command);
   std::vector<std::string> words;
   expand_response_files(arguments, 0, words);
   Parser parser(command);
   if (!parser.prepare(words)) {
-    write_output("-", help_text(command));
+    write_output("-", help_text(describe(command)));
     return false;
   }
   parser.parse(std::move(words));

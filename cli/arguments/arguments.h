@@ -42,6 +42,22 @@ struct CommandLine {
 /// Applies `arguments`, and those in any `@FILE` among them. Returns false if it printed the help instead.
 bool parse_arguments(const CommandLine& command, Arguments arguments);
 
+/// Given only this argument, `parse_arguments` throws a Description. So the manual is written from the very
+/// tables that the commands parse with. No real argument can be equal to it.
+inline constexpr std::string_view description_request{"\0", 1};
+
+struct Description {
+  struct Entry {
+    std::string name;
+    std::string value;
+    std::string spelling;  ///< The name and the value, as the help shows them.
+    std::string help;
+  };
+  std::string usage;
+  std::string text;
+  std::vector<Entry> options;
+};
+
 /// A decimal number from `lowest` to `highest`, or a UsageError.
 int64_t parse_integer(std::string_view text, int64_t lowest, int64_t highest);
 

@@ -3,9 +3,9 @@
 #include <mutex>
 
 #include "cli/commands.h"
-#include "cli/compile/link.h"
 #include "cli/compile/plan.h"
 #include "cli/driver/parallel.h"
+#include "cli/driver/program.h"
 #include "cli/io/depfile.h"
 #include "cli/io/diagnostic_text.h"
 #include "cli/io/output.h"
@@ -26,25 +26,39 @@ void deliver(const std::string& path, std::string_view contents, Outcome& outcom
     write_output(path, contents);
 }
 
-Outcome run_job(const Request& request, const EmitKind& kind, const Job& job) {
+/// Every stage of a program depends on the files of all.
+std::vector<std::string> files_read(std::span<const Job> jobs, std::span<const Compilation> stages) {
+  std::vector<std::string> paths;
+  for (const Job& job : jobs)
+    if (job.input.path != "-") paths.push_back(job.input.path);
+  for (const Compilation& stage : stages)
+    for (std::string& path : frontend::included_files(stage.sources)) paths.push_back(std::move(path));
+  return paths;
+}
+
+/// `jobs` is one input, or the stages of a program, which succeed or fail together.
+Outcome run_jobs(const Request& request, const EmitKind& kind, std::span<const Job> jobs) {
   Outcome outcome;
   try {
-    Settings settings = request.settings;
-    settings.source.stage = job.input.stage;
-    settings.no_warnings |= !job.output;
-    Compilation compilation = Compilation::from_file(job.input.path, settings);
-    const std::optional<std::string> output =
-        emit(job.output ? kind : emit_kind("preprocessed"), compilation);
-    outcome.messages = compilation.messages();
-    if (!output) return outcome;
-
-    // The rule goes first, so that a build never finds a new output beside an old rule.
-    if (job.depfile) {
-      std::vector<std::string> inputs = frontend::included_files(compilation.sources);
-      if (job.input.path != "-") inputs.insert(inputs.begin(), job.input.path);
-      deliver(*job.depfile, dependency_rule(job.target, inputs, request.phony_dependencies), outcome);
+    std::vector<Settings> settings(jobs.size(), request.settings);
+    std::vector<Compilation> stages;
+    for (size_t index = 0; index < jobs.size(); ++index) {
+      settings[index].source.stage = jobs[index].input.stage;
+      settings[index].no_warnings |= !jobs[index].output;
+      stages.push_back(Compilation::from_file(jobs[index].input.path, settings[index]));
     }
-    if (job.output) deliver(*job.output, *output, outcome);
+    const auto outputs = emit_program(jobs[0].output ? kind : emit_kind("preprocessed"), stages);
+    for (const Compilation& stage : stages) outcome.messages += stage.messages();
+    if (!outputs) return outcome;
+
+    for (size_t index = 0; index < jobs.size(); ++index) {
+      const Job& job = jobs[index];
+      // The rule goes first, so that a build never finds a new output beside an old rule.
+      if (job.depfile)
+        deliver(*job.depfile,
+                dependency_rule(job.target, files_read(jobs, stages), request.phony_dependencies), outcome);
+      if (job.output) deliver(*job.output, (*outputs)[index], outcome);
+    }
     outcome.succeeded = true;
   } catch (const std::exception& error) {
     outcome.messages += program_error(error.what());
@@ -92,16 +106,16 @@ class OrderedReport {
 }  // namespace
 
 int compile_command(Arguments arguments, bool as_glslc) {
-  std::optional<Request> request = parse_request(arguments, as_glslc);
+  const std::optional<Request> request = parse_request(arguments, as_glslc);
   if (!request) return success;
   const Plan plan = make_plan(*request);
-  if (request->link && !link_stages(*request)) return input_fault;
   if (plan.folder) create_folders(*plan.folder);
 
-  OrderedReport report(plan.jobs.size());
-  const unsigned threads = plan.jobs.size() == 1 ? 1 : request->threads ? request->threads : usable_cores();
-  for_each_in_parallel(plan.jobs.size(), threads, [&](size_t index) {
-    report.add(index, run_job(*request, *plan.kind, plan.jobs[index]));
+  const size_t stages = request->link ? plan.jobs.size() : 1, programs = plan.jobs.size() / stages;
+  OrderedReport report(programs);
+  const unsigned threads = programs == 1 ? 1 : request->threads ? request->threads : usable_cores();
+  for_each_in_parallel(programs, threads, [&](size_t index) {
+    report.add(index, run_jobs(*request, *plan.kind, std::span(plan.jobs).subspan(index, stages)));
   });
   return report.all_succeeded() ? success : input_fault;
 }

@@ -51,7 +51,7 @@ std::vector<Option> output_options(Request& request) {
          request.has_word_format = true;
          request.settings.word_format = WordFormat(parse_choice(text, {"bin", "c", "num"}));
        }},
-      {"--link", "", "the inputs are one program: make their missing locations and bindings agree",
+      {"--link", "", "the inputs are one program: match, check and trim their interfaces",
        [&](Text) { request.link = true; }},
       {"-j", "N", "threads; default: one for each core",
        [&](Text text) { request.threads = parse_integer(text, 1, 4096); }},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/driver/program.h"
 #include "cli/io/diagnostic_text.h"
 #include "frontend/parse/limits.h"
 #include "frontend/read_file.h"
@@ -84,7 +85,16 @@ ir::Shader Compilation::translate(MediumpMode default_mediump, frontend::Precisi
 }
 
 ir::Shader Compilation::translate(const frontend::Options& options, frontend::PrecisionReport* report) {
-  ir::Shader shader = frontend::translate(*parse(), options, diagnostics, report);
+  if (!program) return translate_parsed(*parse(), options, report);
+  std::optional<ir::Shader> linked = program->shader_of(*this, options.mediump, report);
+  if (!linked) throw Stopped();
+  return std::move(*linked);
+}
+
+ir::Shader Compilation::translate_parsed(const frontend::ParsedShader& parsed,
+                                         const frontend::Options& options,
+                                         frontend::PrecisionReport* report) {
+  ir::Shader shader = frontend::translate(parsed, options, diagnostics, report);
   if (diagnostics.has_errors()) throw Stopped();
   if (log.is_wanted()) shader.observer = &log;
   log.after_pass("translate", shader);

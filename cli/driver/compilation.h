@@ -18,6 +18,8 @@ struct PrecisionReport;
 
 namespace mezzo::cli {
 
+class Program;
+
 class Compilation {
  public:
   /// `name` is the path from which the stage is told and includes are found. `settings` must outlive this.
@@ -38,6 +40,10 @@ class Compilation {
   ir::Shader translate(MediumpMode default_mediump, frontend::PrecisionReport* report = nullptr);
   ir::Shader translate(const frontend::Options& options, frontend::PrecisionReport* report = nullptr);
 
+  /// What both of those do for a stage by itself.
+  ir::Shader translate_parsed(const frontend::ParsedShader& parsed, const frontend::Options& options,
+                              frontend::PrecisionReport* report);
+
   /// What belongs on standard error: dumps, timings and diagnostics.
   std::string messages() const;
 
@@ -46,6 +52,7 @@ class Compilation {
   Diagnostics diagnostics;
   frontend::Language language;  ///< Known after the parse.
   PassLog log;
+  Program* program = nullptr;  ///< Set while it is compiled together with other stages.
   std::optional<rdna2::Statistics> statistics;
 };
 

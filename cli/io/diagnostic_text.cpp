@@ -7,6 +7,8 @@
 namespace mezzo::cli {
 namespace {
 
+constexpr const char* severities[] = {"note", "warning", "error"};
+
 bool continues_character(char byte) { return (byte & 0xc0) == 0x80; }
 
 /// Text from a shader must not move a terminal's cursor or start a line of its own.
@@ -48,7 +50,6 @@ std::string excerpt(std::string_view line, size_t column) {
 }  // namespace
 
 std::string diagnostic_text(const Diagnostics& diagnostics, const SourceMap& sources) {
-  constexpr const char* severities[] = {"note", "warning", "error"};
   std::string text;
   constexpr size_t most_excerpts = 200;  // Each takes a search through its file.
   size_t count = 0;
@@ -65,8 +66,8 @@ std::string diagnostic_text(const Diagnostics& diagnostics, const SourceMap& sou
   return text;
 }
 
-std::string program_error(std::string_view message) {
-  return fmt::format("mezzo: error: {}\n", printable(message));
+std::string program_message(Severity severity, std::string_view message) {
+  return fmt::format("mezzo: {}: {}\n", severities[size_t(severity)], printable(message));
 }
 
 }  // namespace mezzo::cli

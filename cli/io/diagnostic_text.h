@@ -10,7 +10,10 @@ namespace mezzo::cli {
 /// Each as `file:line:column: error: text`, after its include chain and above its source line.
 std::string diagnostic_text(const Diagnostics& diagnostics, const SourceMap& sources);
 
-/// The line for an error that belongs to no place in a source.
-std::string program_error(std::string_view message);
+/// The line for a message that belongs to no place in a source.
+std::string program_message(Severity severity, std::string_view message);
+inline std::string program_error(std::string_view message) {
+  return program_message(Severity::error, message);
+}
 
 }  // namespace mezzo::cli

@@ -13,6 +13,8 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "cli/io/folder.h"
+
 namespace mezzo::cli {
 namespace {
 
@@ -37,8 +39,6 @@ int write_and_close(int file, std::string_view bytes) {
   const int failure = write_all(file, bytes);
   return close(file) != 0 && !failure ? errno : failure;
 }
-
-std::string folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
 
 /// `old` is the file being replaced, or null.
 int replace(const std::string& path, std::string_view bytes, const struct stat* old) {
@@ -90,6 +90,10 @@ void write_output(const std::string& path, std::string_view contents) {
     const std::string what = path == "-" ? "to standard output" : fmt::format("'{}'", path);
     throw std::runtime_error(fmt::format("cannot write {}: {}", what, std::strerror(failure)));
   }
+}
+
+bool is_temporary_name(std::string_view name) {
+  return name.starts_with(".mezzo-") && name.ends_with(".tmp");
 }
 
 void create_folders(const std::string& path) {

@@ -10,6 +10,9 @@ namespace mezzo::cli {
 /// Throws a std::runtime_error that says why it failed, and then leaves an existing file as it was.
 void write_output(const std::string& path, std::string_view contents);
 
+/// Whether `write_output` could have left a file of this name behind, had it been killed.
+bool is_temporary_name(std::string_view name);
+
 /// Creates a folder and those above it, unless they exist. Throws as `write_output` does.
 void create_folders(const std::string& path);
 

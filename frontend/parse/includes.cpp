@@ -1,7 +1,6 @@
 #include "frontend/parse/includes.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <unordered_set>
@@ -9,7 +8,6 @@
 #include "frontend/parse/limits.h"
 #include "frontend/parse/parse.h"
 #include "frontend/parse/source_text.h"
-#include "frontend/read_file.h"
 
 namespace mezzo::frontend {
 namespace {
@@ -25,12 +23,6 @@ std::vector<std::string> candidates(const std::string& name, const std::string* 
 }
 
 }  // namespace
-
-std::optional<Includes::Identity> Includes::identify(const std::string& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-  return Identity(status.st_dev, status.st_ino);
-}
 
 const std::string& Includes::path_of(uint16_t file) const {
   const SourceFile& source = sources_.files[file];
@@ -71,7 +63,7 @@ std::optional<uint16_t> Includes::open(const std::string& name, bool is_quoted, 
     if (++inclusions_ > limits::inclusions)
       throw CompileError(from, fmt::format("more than the limit of {} inclusions", limits::inclusions));
     try {
-      sources_.files.push_back({path, read_file(path == "-" ? "./-" : path, limits::file_bytes), from});
+      sources_.files.push_back({path, read(path), from});
     } catch (const std::runtime_error& error) {
       throw CompileError(from, error.what());
     }

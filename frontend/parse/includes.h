@@ -1,13 +1,12 @@
 // Finds and reads the files behind `#include`, and follows `#pragma once` and `#line`.
 #pragma once
 
-#include <sys/types.h>
-
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "frontend/file_source.h"
 #include "frontend/options.h"
 #include "ir/source.h"
 
@@ -35,9 +34,14 @@ class Includes {
   size_t total_bytes() const { return sources_.files[0].text.size() + included_bytes_; }
 
  private:
-  using Identity = std::pair<dev_t, ino_t>;
+  using Identity = FileIdentity;
 
-  static std::optional<Identity> identify(const std::string& path);
+  std::optional<Identity> identify(const std::string& path) const {
+    return options_.files ? options_.files->identify(path) : identify_file(path);
+  }
+  std::string read(const std::string& path) const {
+    return options_.files ? options_.files->read(path) : read_source_file(path);
+  }
   const std::string& path_of(uint16_t file) const;
   void check_chain(uint16_t file) const;
 

@@ -1,5 +1,4 @@
 # The outside judges of SPIR-V, as a library for the other suites.
-find_package(glslang CONFIG REQUIRED)
 find_package(SPIRV-Tools CONFIG REQUIRED)
 find_package(Vulkan REQUIRED)
 
