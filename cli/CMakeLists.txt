@@ -8,6 +8,16 @@ mezzo_add_library(mezzo_cli "${CMAKE_CURRENT_SOURCE_DIR}"
 target_include_directories(mezzo_cli SYSTEM PRIVATE "${CLI11_INCLUDE_DIR}" "${TOML_INCLUDE_DIR}" "${XXHASH_INCLUDE_DIR}")
 set_source_files_properties(compile/request.cpp PROPERTIES COMPILE_DEFINITIONS MEZZO_VERSION="${PROJECT_VERSION}")
 
+# The report's page, as a string literal.
+set(page_files page.html page.css page.js)
+list(TRANSFORM page_files PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/inspect/page/")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_files})
+file(READ inspect/page/page.html page)
+file(READ inspect/page/page.css PAGE_STYLE)
+file(READ inspect/page/page.js PAGE_SCRIPT)
+file(CONFIGURE OUTPUT generated/report_page.inc CONTENT "R\"page(${page})page\"" @ONLY)
+set_source_files_properties(inspect/html_report.cpp PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}")
+
 add_executable(mezzo main.cpp)
 target_link_libraries(mezzo PRIVATE mezzo_cli)
 # The cache tells builds of the compiler apart by this id.

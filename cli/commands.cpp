@@ -7,6 +7,7 @@ std::vector<Command> commands() {
       {"run", "execute a shader on the CPU", run_command},
       {"bake", "compile many shaders and their permutations", bake_command},
       {"manual", "write the man page, or completion for a shell", manual_command},
+      {"opt", "run passes on IR text", opt_command},
   };
 }
 

@@ -19,6 +19,7 @@ std::vector<Command> commands();
 int bake_command(Arguments arguments);
 int manual_command(Arguments arguments);
 int run_command(Arguments arguments);
+int opt_command(Arguments arguments);
 
 /// What runs when the first argument names no command. Under the name glslc, the program takes glslc's
 /// defaults.

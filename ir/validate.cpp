@@ -203,6 +203,7 @@ std::optional<Violation> validate(const Shader& shader) {
   uint32_t index = unset;
   try {
     require(!shader.functions.empty(), "there is no entry point");
+    require(!shader.is_optimized || shader.functions.size() == 1, "an optimized shader has one function");
     check_declarations(shader);
     FunctionChecker(shader, shader.spec_code).run();
     for (index = 0; index < shader.functions.size(); ++index) {

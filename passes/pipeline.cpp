@@ -8,6 +8,7 @@
 #include "ir/validate.h"
 #include "passes/passes.h"
 #include "passes/registry.h"
+#include "passes/warnings.h"
 
 namespace mezzo::passes {
 
@@ -24,12 +25,17 @@ void after_pass(ir::Shader& shader, std::string_view name) {
 }
 
 void optimize(ir::Shader& shader, const PipelineOptions& options) {
+  if (shader.is_optimized) return;
   const auto run = [&](std::string_view name) { return run_named_pass(shader, *find_pass(name), options); };
   const bool optimizes = options.level != OptLevel::none;
   const bool is_precise = has_precise(shader);
   if (optimizes && !is_precise) shader.folding = ir::Folding::inexact;
 
   run("inline_calls");
+  if (options.warnings) {
+    warn_of_unwritten_outputs(shader, *options.warnings);
+    warn_of_uninitialized_reads(shader, *options.warnings);
+  }
   const bool promoted = run("promote_variables");
   if (is_precise) run("propagate_precise");
   if (optimizes) {
@@ -46,7 +52,9 @@ void optimize(ir::Shader& shader, const PipelineOptions& options) {
     if (!options.for_hardware) run("widen_unprofitable");
   }
   run("remove_dead_code");
+  if (options.warnings) warn_of_divergent_derivatives(shader, *options.warnings);
   if (optimizes && options.for_hardware) run("move_code");
+  shader.is_optimized = true;
 }
 
 }  // namespace mezzo::passes

@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "ir/diagnostics.h"
 #include "ir/observer.h"
 #include "ir/shader.h"
 
@@ -13,6 +14,7 @@ struct PipelineOptions {
   /// The code is final, as ISA is. SPIR-V goes on to a driver, which unrolls and flattens as suits its
   /// hardware.
   bool for_hardware = true;
+  Diagnostics* warnings = nullptr;  ///< Receives those of passes/warnings.h, if set.
 };
 
 /// Leaves one function with no calls and no dead code. Variables are SSA values, except where they are

@@ -116,25 +116,13 @@ class Promoter final : public Rewriter {
     return phis;
   }
 
-  Ref leaf_deref(VariableId variable, uint32_t leaf) {
-    const Types& types = b.shader().types;
-    Ref deref = b.deref_var(variable);
-    for (TypeId type = b.pointee(deref); types[type].is_aggregate(); type = b.pointee(deref)) {
-      uint32_t child = 0;
-      for (; leaf >= types.leaf_count(types.child(type, child)); ++child)
-        leaf -= types.leaf_count(types.child(type, child));
-      deref = b.deref_child(deref, child);
-    }
-    return deref;
-  }
-
   void visit_return(Refs values) override {
     const SourceLoc end = b.loc;
     for (uint32_t index = 0; index < slots_.size(); ++index) {
       const Slot& slot = slots_[index];
       if (!slot.written_lanes || b.shader().variables[slot.variable].mode != Mode::output) continue;
       b.loc = slot.last_store;
-      b.store(leaf_deref(slot.variable, slot.leaf), value_of(index), slot.written_lanes);
+      b.store(leaf_deref(b, slot), value_of(index), slot.written_lanes);
     }
     b.loc = end;
     b.return_(values);

@@ -80,6 +80,7 @@ void set_array_lengths(Shader& shader) {
 
 void specialize(Shader& shader, std::span<const Specialization> values) {
   if (shader.spec_constants.empty()) return;
+  if (shader.entry().ops.contains(Op::spec_constant)) shader.is_optimized = false;
   set_values(shader, values);
   set_array_lengths(shader);
   for (unsigned axis = 0; axis < 3; ++axis) {

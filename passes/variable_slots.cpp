@@ -71,6 +71,7 @@ class SlotFinder {
     for (uint32_t leaf = 0; leaf < count; ++leaf) slots_.push_back({.variable = id, .leaf = leaf});
     in_memory_.resize(slots_.size());
     first_region_end_.resize(slots_.size());
+    settled_lanes_.resize(slots_.size());
     return first_slot_[id];
   }
 
@@ -140,6 +141,9 @@ class SlotFinder {
                                                          : 0xf);
       slot.last_store = inst.loc;
     }
+    const bool is_all_set = id < first_region_end_[index] && settled_lanes_[index] == (1u << slot.type.lanes()) - 1;
+    if (inst.op == Op::load && !is_all_set) slot.may_be_read_unset = true;
+    if (inst.op == Op::store && !is_lane && region_ends_.back() == first_region_end_[index]) settled_lanes_[index] |= inst.imm;
     const auto carrier = std::ranges::lower_bound(loops_, slot.first, {}, &Region::begin);
     slot.last = std::max(slot.last, carrier == loops_.end() ? id : carrier->end);
   }
@@ -149,6 +153,7 @@ class SlotFinder {
   std::vector<Slot> slots_;
   std::vector<uint8_t> in_memory_;
   std::vector<Id> first_region_end_;
+  std::vector<uint8_t> settled_lanes_;  // those stored right in the region of the first access
   std::vector<uint32_t> first_slot_;
   std::vector<uint32_t> places_;
   std::vector<Id> region_ends_{unset};
@@ -156,6 +161,18 @@ class SlotFinder {
 };
 
 }  // namespace
+
+Ref leaf_deref(Builder& b, const Slot& slot) {
+  const Types& types = b.shader().types;
+  Ref deref = b.deref_var(slot.variable);
+  uint32_t leaf = slot.leaf;
+  for (TypeId type = b.pointee(deref); types[type].is_aggregate(); type = b.pointee(deref)) {
+    uint32_t child = 0;
+    for (; leaf >= types.leaf_count(types.child(type, child)); ++child) leaf -= types.leaf_count(types.child(type, child));
+    deref = b.deref_child(deref, child);
+  }
+  return deref;
+}
 
 VariableSlots find_slots(const Shader& shader, const Function& function) {
   return SlotFinder(shader, function).run();

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "ir/shader.h"
+#include "ir/builder.h"
 
 namespace mezzo::passes {
 
@@ -14,6 +14,7 @@ struct Slot {
   ir::ValueType type;
   ir::Flags precision = 0;
   uint8_t written_lanes = 0;
+  bool may_be_read_unset = false;  ///< Some load is not plainly preceded by stores to all its lanes.
   /// Its value matters only within these instructions. They start at a store of the whole slot that comes
   /// before every other access on every path, or else at 0; and they reach to the end of any loop that
   /// carries the value.
@@ -28,6 +29,9 @@ struct VariableSlots {
 };
 
 VariableSlots find_slots(const ir::Shader& shader, const ir::Function& function);
+
+/// A deref to the slot.
+ir::Ref leaf_deref(ir::Builder& b, const Slot& slot);
 
 /// Whether a deref names one lane of a vector.
 inline bool is_lane_deref(const ir::Shader& shader, const ir::Function& function, ir::Ref deref) {

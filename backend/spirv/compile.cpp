@@ -10,7 +10,7 @@
 namespace mezzo::spirv {
 
 std::vector<uint32_t> compile(ir::Shader& shader, const Options& options) {
-  passes::optimize(shader, {.level = options.level, .for_hardware = false});
+  passes::optimize(shader, {.level = options.level, .for_hardware = false, .warnings = options.warnings});
   passes::run_pass(shader, "legalize_spirv", [&] {
     legalize(shader);
     ir::remove_dead_code(shader.entry());

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cli/inspect/dump_options.h"
 #include "frontend/builtins/resources.h"
 #include "frontend/stage_names.h"
 
@@ -182,10 +183,8 @@ void add_settings_options(std::vector<Option>& options, Settings& settings) {
           flag("-w", "show no warnings", settings.no_warnings),
           {"-W", "error|no-NAME", "treat warnings as errors, or switch one off",
            [&](Text text) { set_warning(settings, text); }},
-          {"--print-after", "PASS|all", "show the IR after a pass",
-           [&](Text text) { settings.print_after.push_back(text); }},
-          flag("--time-passes", "show the time that each step takes", settings.time_passes),
       });
+  add_dump_options(options, settings);
   add_glslc_options(options, settings.source);
 }
 

@@ -6,6 +6,7 @@
 #include "cli/compile/plan.h"
 #include "cli/driver/parallel.h"
 #include "cli/driver/program.h"
+#include "cli/inspect/sarif.h"
 #include "cli/io/depfile.h"
 #include "cli/io/diagnostic_text.h"
 #include "cli/io/output.h"
@@ -17,6 +18,7 @@ struct Outcome {
   bool succeeded = false;
   std::string standard_output;
   std::string messages;
+  std::vector<std::string> sarif;
 };
 
 void deliver(const std::string& path, std::string_view contents, Outcome& outcome) {
@@ -45,10 +47,14 @@ Outcome run_jobs(const Request& request, const EmitKind& kind, std::span<const J
     for (size_t index = 0; index < jobs.size(); ++index) {
       settings[index].source.stage = jobs[index].input.stage;
       settings[index].no_warnings |= !jobs[index].output;
+      settings[index].is_standard_output = jobs[index].output == "-";
       stages.push_back(Compilation::from_file(jobs[index].input.path, settings[index]));
     }
     const auto outputs = emit_program(jobs[0].output ? kind : emit_kind("preprocessed"), stages);
-    for (const Compilation& stage : stages) outcome.messages += stage.messages();
+    for (const Compilation& stage : stages) {
+      outcome.messages += stage.messages();
+      if (request.sarif) outcome.sarif.push_back(sarif_results(stage.diagnostics, stage.sources));
+    }
     if (!outputs) return outcome;
 
     for (size_t index = 0; index < jobs.size(); ++index) {
@@ -62,6 +68,9 @@ Outcome run_jobs(const Request& request, const EmitKind& kind, std::span<const J
     outcome.succeeded = true;
   } catch (const std::exception& error) {
     outcome.messages += program_error(error.what());
+    Diagnostics failure;
+    failure.error({}, error.what());
+    if (request.sarif) outcome.sarif.push_back(sarif_results(failure, {{{jobs[0].input.path}}}));
   }
   return outcome;
 }
@@ -80,11 +89,13 @@ class OrderedReport {
     }
   }
 
+  const std::vector<std::string>& sarif() const { return sarif_; }
   bool all_succeeded() const { return all_succeeded_; }
 
  private:
   void show(const Outcome& outcome) {
     all_succeeded_ &= outcome.succeeded;
+    sarif_.insert(sarif_.end(), outcome.sarif.begin(), outcome.sarif.end());
     write_messages(outcome.messages);
     if (output_is_lost_) return;
     try {
@@ -98,15 +109,14 @@ class OrderedReport {
 
   std::mutex mutex_;
   std::vector<std::optional<Outcome>> waiting_;
+  std::vector<std::string> sarif_;
   size_t shown_ = 0;
   bool all_succeeded_ = true;
   bool output_is_lost_ = false;
 };
 
-}  // namespace
-
-int compile_command(Arguments arguments, bool as_glslc) {
-  const std::optional<Request> request = parse_request(arguments, as_glslc);
+int compile_batch(Arguments arguments, Request defaults) {
+  std::optional<Request> request = parse_request(arguments, std::move(defaults));
   if (!request) return success;
   const Plan plan = make_plan(*request);
   if (plan.folder) create_folders(*plan.folder);
@@ -117,7 +127,18 @@ int compile_command(Arguments arguments, bool as_glslc) {
   for_each_in_parallel(programs, threads, [&](size_t index) {
     report.add(index, run_jobs(*request, *plan.kind, std::span(plan.jobs).subspan(index, stages)));
   });
+  if (request->sarif) write_output(*request->sarif, sarif_log(report.sarif()));
   return report.all_succeeded() ? success : input_fault;
+}
+
+}  // namespace
+
+int compile_command(Arguments arguments, bool as_glslc) { return compile_batch(arguments, {.as_glslc = as_glslc}); }
+
+int opt_command(Arguments arguments) {
+  Request defaults;
+  defaults.settings.passes_on_ir.emplace();
+  return compile_batch(arguments, std::move(defaults));
 }
 
 }  // namespace mezzo::cli

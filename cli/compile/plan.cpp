@@ -22,7 +22,7 @@ const EmitKind& choose_kind(const Request& request) {
   if (request.dependencies == Dependencies::only) return emit_kind("spirv");
   for (const EmitKind& kind : emit_kinds())
     if (request.output && request.output->ends_with(kind.extension)) return kind;
-  return emit_kind("isa");
+  return emit_kind(request.settings.passes_on_ir ? "ir" : "isa");
 }
 
 /// `shaders/sky.frag` and `shaders/sky.frag.glsl` both give `sky.frag.spv`.
@@ -89,6 +89,8 @@ void check_distinct(const Request& request, const Plan& plan, bool is_binary) {
     claim(job.output, job, output_concatenates);
     claim(job.depfile, job, true);
   }
+  if (request.sarif && *request.sarif != "/dev/null" && (uses.contains(key(*request.sarif)) || (*request.sarif == "-" && plan.jobs[0].output == "-")))
+    throw UsageError(fmt::format("--sarif names '{}', which is an input or another output", *request.sarif));
 }
 
 }  // namespace
@@ -105,6 +107,8 @@ Plan make_plan(const Request& request) {
 
   Plan plan{&choose_kind(request)};
   require(!request.has_word_format || plan.kind->name == "spirv", "-mfmt applies only to binary SPIR-V");
+  const bool needs_glsl = plan.kind->name == "ast" || plan.kind->name == "preprocessed" || plan.kind->name == "html" || request.link;
+  require(!request.settings.passes_on_ir || !needs_glsl, "that needs GLSL source, not IR");
   if (is_folder(request.output)) plan.folder = request.output;
   for (const Input& input : request.inputs) plan.jobs.push_back(make_job(request, input, *plan.kind));
 

@@ -4,6 +4,7 @@
 
 #include "cli/arguments/settings_options.h"
 #include "cli/commands.h"
+#include "cli/inspect/dump_options.h"
 #include "cli/io/output.h"
 #include "frontend/builtins/resources.h"
 
@@ -53,6 +54,7 @@ std::vector<Option> output_options(Request& request) {
        }},
       {"--link", "", "the inputs are one program: match, check and trim their interfaces",
        [&](Text) { request.link = true; }},
+      {"--sarif", "FILE", "also write the diagnostics to FILE, as SARIF", [&](Text path) { request.sarif = path; }},
       {"-j", "N", "threads; default: one for each core",
        [&](Text text) { request.threads = parse_integer(text, 1, 4096); }},
       {"-M", "", "write only a dependency rule for Make or Ninja",
@@ -69,9 +71,8 @@ std::vector<Option> output_options(Request& request) {
 
 }  // namespace
 
-std::optional<Request> parse_request(Arguments arguments, bool as_glslc) {
-  Request request{.as_glslc = as_glslc};
-  if (as_glslc) request.settings.source.opt_level = OptLevel::none;
+std::optional<Request> parse_request(Arguments arguments, Request request) {
+  if (request.as_glslc) request.settings.source.opt_level = OptLevel::none;
   std::optional<std::string> answer;
   bool only_preprocess = false;
 
@@ -80,11 +81,16 @@ std::optional<Request> parse_request(Arguments arguments, bool as_glslc) {
                         request.inputs.push_back({path, request.settings.source.stage});
                       }};
   command.options.push_back({"-E", "", "only preprocess", [&](Text) { only_preprocess = true; }});
+  if (request.settings.passes_on_ir) {
+    command.usage = "mezzo opt FILE.ir [--passes=A,B] [options]";
+    command.description = "Runs passes on IR text, and prints the result or compiles it.";
+    command.options.insert(command.options.begin(), passes_option(*request.settings.passes_on_ir));
+  }
   add_settings_options(command.options, request.settings);
   command.options.push_back(
       {"--show-limits", "", "list the resource limits", [&](Text) { answer = limits_text(); }});
-  command.options.push_back(
-      {"--version", "", "show the version", [&](Text) { answer = "mezzo " MEZZO_VERSION "\n"; }});
+  command.options.push_back({"--list-passes", "", "list the passes", [&](Text) { answer = pass_list(); }});
+  command.options.push_back({"--version", "", "show the version", [&](Text) { answer = "mezzo " MEZZO_VERSION "\n"; }});
   if (!parse_arguments(command, arguments)) return std::nullopt;
   if (answer) {
     write_output("-", *answer);

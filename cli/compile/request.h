@@ -20,6 +20,8 @@ struct Request {
   const EmitKind* kind = nullptr;  ///< Null unless an option names it.
   unsigned threads = 0;            ///< 0 for one on each core.
 
+  std::optional<std::string> sarif;  ///< Where the diagnostics also go.
+
   bool link = false;  ///< The inputs are the stages of one program.
   bool as_glslc = false;
   bool has_c_flag = false;  ///< `-c` or `-S`: SPIR-V, and a file for each input in the current folder.
@@ -31,7 +33,8 @@ struct Request {
   bool phony_dependencies = false;
 };
 
+/// Applies the arguments to `request`, which holds the defaults.
 /// Returns nothing when the command line has been answered, as `--help` is.
-std::optional<Request> parse_request(Arguments arguments, bool as_glslc);
+std::optional<Request> parse_request(Arguments arguments, Request request);
 
 }  // namespace mezzo::cli

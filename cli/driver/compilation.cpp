@@ -1,5 +1,7 @@
 #include "cli/driver/compilation.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "cli/driver/program.h"
@@ -7,6 +9,7 @@
 #include "frontend/parse/limits.h"
 #include "frontend/read_file.h"
 #include "frontend/translate/translate.h"
+#include "passes/registry.h"
 
 namespace mezzo::cli {
 namespace {
@@ -85,6 +88,7 @@ ir::Shader Compilation::translate(MediumpMode default_mediump, frontend::Precisi
 }
 
 ir::Shader Compilation::translate(const frontend::Options& options, frontend::PrecisionReport* report) {
+  if (settings.passes_on_ir) return read_ir(ir::Origins::text);
   if (!program) return translate_parsed(*parse(), options, report);
   std::optional<ir::Shader> linked = program->shader_of(*this, options.mediump, report);
   if (!linked) throw Stopped();
@@ -101,8 +105,31 @@ ir::Shader Compilation::translate_parsed(const frontend::ParsedShader& parsed,
   return shader;
 }
 
+ir::Shader Compilation::read_ir(ir::Origins origins) {
+  frontend::drop_byte_order_mark(sources.files[0].text);
+  ir::Shader shader = ir::parse(sources.files[0].text, origins);
+  // The files that stated positions refer to are not at hand.
+  for (const ir::Function& function : shader.functions)
+    for (const ir::Inst& inst : function.insts)
+      if (inst.loc.file >= sources.files.size()) sources.files.resize(inst.loc.file + 1, {"<included>"});
+  if (log.is_wanted()) shader.observer = &log;
+  log.after_pass("translate", shader);
+  for (const std::string& name : *settings.passes_on_ir) passes::run_named_pass(shader, *passes::find_pass(name), pipeline_options());
+  return shader;
+}
+
+passes::PipelineOptions Compilation::pipeline_options() {
+  return {.level = settings.source.opt_level, .warnings = settings.no_warnings ? nullptr : &diagnostics};
+}
+
+std::string Compilation::present(const Listing& listing) const {
+  return settings.interleave ? interleaved(listing, sources, colours_output()) : listing.text;
+}
+
+bool Compilation::colours_output() const { return settings.is_standard_output && uses_colour(settings.colour, STDOUT_FILENO); }
+
 std::string Compilation::messages() const {
-  return log.text(sources.files[0].name) + diagnostic_text(diagnostics, sources);
+  return log.text(sources) + diagnostic_text(diagnostics, sources, uses_colour(settings.colour, STDERR_FILENO));
 }
 
 }  // namespace mezzo::cli

@@ -10,7 +10,7 @@
 #include "cli/driver/pass_log.h"
 #include "cli/driver/settings.h"
 #include "frontend/parse/parse.h"
-#include "ir/shader.h"
+#include "ir/text.h"
 
 namespace mezzo::frontend {
 struct PrecisionReport;
@@ -43,6 +43,13 @@ class Compilation {
   /// What both of those do for a stage by itself.
   ir::Shader translate_parsed(const frontend::ParsedShader& parsed, const frontend::Options& options,
                               frontend::PrecisionReport* report);
+  /// For `mezzo opt`: the input as IR, after the named passes. `translate` calls this when the settings say so.
+  ir::Shader read_ir(ir::Origins origins);
+  passes::PipelineOptions pipeline_options();
+
+  /// A listing as the settings want it shown.
+  std::string present(const Listing& listing) const;
+  bool colours_output() const;
 
   /// What belongs on standard error: dumps, timings and diagnostics.
   std::string messages() const;

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "cli/driver/emit_spirv.h"
+#include "cli/inspect/dot.h"
+#include "cli/inspect/html_report.h"
 #include "frontend/translate/translate.h"
 #include "ir/text.h"
 #include "passes/pipeline.h"
@@ -15,13 +17,21 @@ std::string emit_ast(Compilation& compilation) {
                                  compilation.diagnostics);
 }
 
-std::string emit_ir(Compilation& compilation) {
+ir::Shader optimized_ir(Compilation& compilation) {
   const Settings& settings = compilation.settings;
+  if (settings.passes_on_ir) return compilation.read_ir(ir::Origins::stated);
   ir::Shader shader = compilation.translate(MediumpMode::bits16);
   if (!settings.specializations.empty()) passes::specialize(shader, settings.specializations);
-  passes::optimize(shader, {.level = settings.source.opt_level});
-  return ir::print(shader, {.locations = settings.debug_info});
+  passes::optimize(shader, compilation.pipeline_options());
+  return shader;
 }
+
+std::string emit_ir(Compilation& compilation) {
+  const bool locations = compilation.settings.debug_info || compilation.settings.passes_on_ir;
+  return compilation.present(list_ir(optimized_ir(compilation), locations, compilation.colours_output()));
+}
+
+std::string emit_dot(Compilation& compilation) { return control_flow_graph(optimized_ir(compilation)); }
 
 std::string emit_preprocessed(Compilation& compilation) { return compilation.preprocess(); }
 
@@ -30,6 +40,8 @@ constexpr EmitKind kinds[] = {
     {"spirv-asm", ".spvasm", false, emit_spirv_assembly},
     {"ir", ".ir", false, emit_ir},
     {"ast", ".ast", false, emit_ast},
+    {"dot", ".dot", false, emit_dot},
+    {"html", ".html", false, html_report},
     {"preprocessed", ".i", false, emit_preprocessed},
 };
 

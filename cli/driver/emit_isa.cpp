@@ -12,7 +12,11 @@ class MachineLog final : public rdna2::machine::StageObserver {
   explicit MachineLog(PassLog& log) : log_(log) {}
 
   void after_stage(std::string_view name, const Listing& listing) override {
-    log_.after_step(name, [&](std::string& out) { listing.print(out); });
+    log_.after_step(name, [&](bool) {
+      cli::Listing printed;
+      listing.print(printed.text);
+      return printed;
+    });
   }
 
  private:
@@ -21,15 +25,15 @@ class MachineLog final : public rdna2::machine::StageObserver {
 
 }  // namespace
 
-rdna2::Compiled compile_to_isa(Compilation& compilation) {
+rdna2::Compiled compile_to_isa(Compilation& compilation, const IsaDetails& details) {
   const Settings& settings = compilation.settings;
   const MediumpMode mediump = settings.mediump.value_or(MediumpMode::bits16);
   frontend::Options source = compilation.source_options(mediump);
   // Only instruction selection knows what 16-bit floats cost.
   source.defer_floats = source.opt_level != OptLevel::none;
-  ir::Shader shader = compilation.translate(source);
+  ir::Shader shader = compilation.translate(source, details.precision);
   if (!settings.specializations.empty()) passes::specialize(shader, settings.specializations);
-  passes::optimize(shader, {.level = source.opt_level});
+  passes::optimize(shader, compilation.pipeline_options());
 
   MachineLog log(compilation.log);
   rdna2::Options options;
@@ -39,15 +43,16 @@ rdna2::Compiled compile_to_isa(Compilation& compilation) {
   options.machine.vgpr_limit = settings.max_vgprs.value_or(options.machine.vgpr_limit);
   options.machine.sgpr_limit = settings.max_sgprs.value_or(options.machine.sgpr_limit);
   options.machine.observer = compilation.log.is_wanted() ? &log : nullptr;
+  options.machine.live_registers = details.live_registers;
   rdna2::Compiled compiled = rdna2::compile(shader, options);
   if (settings.measure_isa) compilation.statistics = measure(compiled.assembly, compiled.metadata);
   return compiled;
 }
 
 std::string emit_isa(Compilation& compilation) {
-  std::string text;
-  print_assembly(compile_to_isa(compilation).assembly, text);
-  return text;
+  std::vector<rdna2::machine::LiveRegisters> live;
+  const rdna2::Compiled compiled = compile_to_isa(compilation, {.live_registers = compilation.settings.live_registers ? &live : nullptr});
+  return compilation.present(list_isa(compiled.assembly, live));
 }
 
 std::string emit_elf(Compilation& compilation) {

@@ -6,7 +6,13 @@
 
 namespace mezzo::cli {
 
-rdna2::Compiled compile_to_isa(Compilation& compilation);
+/// What else to find out on the way.
+struct IsaDetails {
+  frontend::PrecisionReport* precision = nullptr;
+  std::vector<rdna2::machine::LiveRegisters>* live_registers = nullptr;
+};
+
+rdna2::Compiled compile_to_isa(Compilation& compilation, const IsaDetails& details = {});
 
 std::string emit_isa(Compilation& compilation);
 std::string emit_elf(Compilation& compilation);

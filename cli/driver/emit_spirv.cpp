@@ -28,6 +28,7 @@ std::vector<uint32_t> compile_to_spirv(Compilation& compilation) {
   options.debug_sources = settings.debug_info ? &compilation.sources : nullptr;
   options.source_version = compilation.language.version.number;
   options.source_is_es = compilation.language.is_es();
+  options.warnings = compilation.pipeline_options().warnings;
   options.nan_clamp = settings.source.nan_clamp;
   return spirv::compile(shader, options);
 }

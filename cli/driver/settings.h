@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/io/terminal.h"
 #include "frontend/options.h"
 #include "passes/passes.h"
 
@@ -31,7 +32,15 @@ struct Settings {
   bool warnings_are_errors = false;
   std::vector<std::string> disabled_warnings;
 
-  std::vector<std::string> print_after;  ///< Names of passes, or "all".
+  /// When set, the input is IR text, and these passes run on it first.
+  std::optional<std::vector<std::string>> passes_on_ir;
+
+  std::vector<std::string> print_before, print_after, print_changes;  ///< Names of passes, or "all".
+  bool trace_rules = false;
+  bool interleave = false;
+  bool live_registers = false;
+  ColourChoice colour = ColourChoice::automatic;
+  bool is_standard_output = false;  ///< Where the output goes, so it may have colour.
   bool time_passes = false;
 };
 

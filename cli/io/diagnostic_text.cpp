@@ -4,20 +4,14 @@
 
 #include <algorithm>
 
+#include "cli/io/terminal.h"
+
 namespace mezzo::cli {
 namespace {
 
 constexpr const char* severities[] = {"note", "warning", "error"};
 
 bool continues_character(char byte) { return (byte & 0xc0) == 0x80; }
-
-/// Text from a shader must not move a terminal's cursor or start a line of its own.
-std::string printable(std::string_view text) {
-  std::string shown(text);
-  std::ranges::replace_if(
-      shown, [](char byte) { return (uint8_t(byte) < ' ' && byte != '\t') || byte == 0x7f; }, '?');
-  return shown;
-}
 
 std::string include_chain(const SourceMap& sources, SourceLoc loc) {
   std::string chain;
@@ -49,7 +43,13 @@ std::string excerpt(std::string_view line, size_t column) {
 
 }  // namespace
 
-std::string diagnostic_text(const Diagnostics& diagnostics, const SourceMap& sources) {
+std::string location_text(const SourceMap& sources, SourceLoc loc) {
+  const std::string file = printable(sources.files[loc.file].name);
+  return loc.known() ? fmt::format("{}:{}:{}", file, loc.line, std::max<int>(loc.column, 1)) : file;
+}
+
+std::string diagnostic_text(const Diagnostics& diagnostics, const SourceMap& sources, bool colour) {
+  constexpr Style styles[] = {Style::note, Style::warning, Style::error};
   std::string text;
   constexpr size_t most_excerpts = 200;  // Each takes a search through its file.
   size_t count = 0;
@@ -57,9 +57,8 @@ std::string diagnostic_text(const Diagnostics& diagnostics, const SourceMap& sou
   for (const auto& [severity, loc, message, name] : diagnostics.all()) {
     if (loc.file != previous_file) text += include_chain(sources, loc);
     previous_file = loc.file;
-    text += printable(sources.files[loc.file].name);
-    if (loc.known()) text += fmt::format(":{}:{}", loc.line, std::max<int>(loc.column, 1));
-    text += fmt::format(": {}: {}", severities[size_t(severity)], printable(message));
+    text += fmt::format("{}: {}: {}", styled(location_text(sources, loc), Style::strong, colour),
+                        styled(severities[size_t(severity)], styles[size_t(severity)], colour), printable(message));
     text += name.empty() ? "\n" : fmt::format(" [-W{}]\n", name);
     if (++count <= most_excerpts) text += excerpt(sources.line_text(loc), loc.column);
   }

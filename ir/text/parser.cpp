@@ -55,7 +55,7 @@ void read_fields(Scanner& in, Records&... records) {
 
 class Parser {
  public:
-  explicit Parser(std::string_view text) : in_(text) {}
+  Parser(std::string_view text, Origins origins) : in_(text), origins_(origins) {}
 
   Shader run() {
     read_heading();
@@ -108,6 +108,7 @@ class Parser {
     in_.word();
     shader_.stage = Stage(stage - stage_extensions.begin());
     if (in_.accept("folding")) read_field(in_, shader_.folding);
+    shader_.is_optimized = in_.accept("optimized");
     read_fields(in_, shader_.modes);
     in_.end_line();
   }
@@ -185,15 +186,14 @@ class Parser {
     return shader_.types.add(std::move(type));
   }
 
-  // Without a stated origin, the text itself is the source.
   SourceLoc read_origin(SourceLoc here) {
-    if (!in_.accept("at")) return here;
+    if (!in_.accept("at")) return origins_ == Origins::text ? here : SourceLoc();
     SourceLoc loc{.file = uint16_t(in_.number())};
     in_.expect(':');
     loc.line = in_.number();
     in_.expect(':');
     loc.column = uint16_t(in_.number());
-    return loc;
+    return origins_ == Origins::text ? here : loc;
   }
 
   void read_variable() {
@@ -338,6 +338,7 @@ class Parser {
   }
 
   Scanner in_;
+  Origins origins_;
   Shader shader_;
   Symbols types_, variables_, functions_, spec_constants_, spec_values_;
   std::vector<Call> calls_;
@@ -348,6 +349,6 @@ class Parser {
 
 }  // namespace
 
-Shader parse(std::string_view text) { return Parser(text).run(); }
+Shader parse(std::string_view text, Origins origins) { return Parser(text, origins).run(); }
 
 }  // namespace mezzo::ir

@@ -50,8 +50,8 @@ class Printer {
         variable_labels_(shader.variables.size()) {}
 
   std::string run() {
-    line(fmt::format("{} {} folding={}{}", paint(Colour::keyword, "shader"), stage_extension(shader_.stage),
-                     name_of(shader_.folding), fields_text(shader_.modes)));
+    line(fmt::format("{} {} folding={}{}{}", paint(Colour::keyword, "shader"), stage_extension(shader_.stage),
+                     name_of(shader_.folding), shader_.is_optimized ? " optimized" : "", fields_text(shader_.modes)));
     print_specialization();
     for (VariableId id = 0; id < shader_.variables.size(); ++id)
       if (shader_.variables[id].mode != Mode::local) print_variable(id);
@@ -69,23 +69,12 @@ class Printer {
   }
 
   void line(std::string_view text, SourceLoc loc = {}) {
-    if (options_.interleave && loc.known() && (loc.line != shown_.line || loc.file != shown_.file))
-      print_source(loc);
     out_.append(text.empty() ? 0 : 2 * std::min(depth_, max_indent), ' ').append(text);
     if (options_.locations && loc.known())
       out_ += paint(Colour::comment, fmt::format(" at {}:{}:{}", loc.file, loc.line, loc.column));
     out_ += '\n';
+    ++line_count_;
     if (options_.line_origins) options_.line_origins->push_back(loc);
-  }
-
-  void print_source(SourceLoc loc) {
-    shown_ = loc;
-    if (loc.file >= options_.interleave->files.size()) return;
-    std::string_view source = options_.interleave->line_text(loc);
-    source.remove_prefix(std::min(source.size(), source.find_first_not_of(" \t")));
-    const std::string file = quoted(options_.interleave->files[loc.file].name);
-    line(paint(Colour::comment,
-               fmt::format("// {}:{}: {}", file.substr(1, file.size() - 2), loc.line, source)));
   }
 
   void print_specialization() {
@@ -220,6 +209,7 @@ class Printer {
       const Op op = function[id].op;
       const bool closes = op == Op::else_ || op == Op::end_if || op == Op::end_loop;
       const bool opens = op == Op::else_ || op == Op::if_ || op == Op::loop;
+      if (options_.entry_lines && &function == &shader_.entry()) options_.entry_lines->push_back(line_count_);
       depth_ -= closes;
       if (closes)
         line(opens ? "} " + paint(Colour::keyword, "else") + " {" : "}");
@@ -239,7 +229,7 @@ class Printer {
   std::string out_;
   unsigned depth_ = 0;
   unsigned declaring_ = 0;
-  SourceLoc shown_;
+  size_t line_count_ = 0;
   LabelMaker type_maker_, variable_maker_;
   std::vector<std::string> type_labels_, variable_labels_, function_labels_, labels_, spec_labels_;
   std::vector<TypeId> unpointed_;
