@@ -36,13 +36,9 @@ std::string emit_dot(Compilation& compilation) { return control_flow_graph(optim
 std::string emit_preprocessed(Compilation& compilation) { return compilation.preprocess(); }
 
 constexpr EmitKind kinds[] = {
-    {"spirv", ".spv", true, emit_spirv},
-    {"spirv-asm", ".spvasm", false, emit_spirv_assembly},
-    {"ir", ".ir", false, emit_ir},
-    {"ast", ".ast", false, emit_ast},
-    {"dot", ".dot", false, emit_dot},
-    {"html", ".html", false, html_report},
-    {"preprocessed", ".i", false, emit_preprocessed},
+    {"spirv", ".spv", true, emit_spirv}, {"spirv-asm", ".spvasm", false, emit_spirv_assembly},
+    {"ir", ".ir", false, emit_ir},       {"ast", ".ast", false, emit_ast},
+    {"dot", ".dot", false, emit_dot},    {"preprocessed", ".i", false, emit_preprocessed},
 };
 
 }  // namespace
