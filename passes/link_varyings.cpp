@@ -87,7 +87,7 @@ bool propagate_constants(const Shader& producer, Shader& consumer) {
   rewrite(consumer, consumer.entry(), reads, [&](Builder& b, const Inst& inst, Refs operands) {
     const Varyings::Reach reach = inputs.reach(b.function(), operands[0]);
     const Ref loaded = b.clone(inst, operands);
-    if (!reach.is_exact) return loaded;
+    if (!reach.is_exact || reach.leaves[0].sample) return loaded;
     RefList lanes;
     for (unsigned lane = 0; lane < loaded.lanes(); ++lane) {
       const Written known = written[reach.leaves[0].component(lane)];
@@ -115,7 +115,9 @@ class Demand {
   /// Also takes the inputs that nothing reads out of the consumer's interface.
   Demand(const Shader& producer, const Varyings& outputs, Shader& consumer, const Varyings& inputs)
       : stays_(producer.variables.size()) {
-    const std::vector<uint8_t> input_is_read = add_reads(consumer, inputs);
+    std::vector<uint8_t> input_is_read = add_reads(consumer, inputs);
+    // A `sample` input makes the whole shader run for each sample, whatever its value.
+    for (const VaryingLeaf& input : inputs.leaves()) input_is_read[input.variable] |= input.sample;
     for (const VaryingLeaf& input : inputs.leaves()) {
       if (!input_is_read[input.variable]) {
         consumer.variables[input.variable].mode = Mode::private_;

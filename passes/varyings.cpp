@@ -54,6 +54,7 @@ void Varyings::add_leaves(VariableId variable, TypeId id, Qualifiers place, uint
     for (uint32_t index = 0; index < shader_.types.child_count(id); ++index) {
       Qualifiers child = type.kind == TypeKind::struct_ ? type.members[index].qualifiers : place;
       child.patch |= place.patch;
+      child.sample |= place.sample;
       add_leaves(variable, shader_.types.child(id, index), child, location);
     }
     return;
@@ -66,7 +67,8 @@ void Varyings::add_leaves(VariableId variable, TypeId id, Qualifiers place, uint
                          4 * location + (place.component == unset ? 0 : place.component),
                          type.value.width() == 64 ? 2u : 1u,
                          type.value.lanes(),
-                         place.patch};
+                         place.patch,
+                         place.sample};
   const uint32_t end = leaf.component(leaf.lanes);
   if (leaf_by_component_.size() < end) leaf_by_component_.resize(end, unset);
   for (unsigned lane = 0; lane < leaf.lanes; ++lane)

@@ -18,6 +18,7 @@ struct VaryingLeaf {
   uint32_t components_per_lane = 1;
   uint32_t lanes = 1;
   bool patch = false;
+  bool sample = false;
 
   uint32_t component(unsigned lane) const { return first_component + lane * components_per_lane; }
 };

@@ -56,7 +56,7 @@ std::string bash_words(const Description& command) {
 }
 
 std::string zsh_specifications(const Description& command) {
-  std::string text = "options=(";
+  std::string text = "specs=(";
   for (const Entry& option : command.options) {
     const std::string choices = choices_of(option);
     const char* joint = !needs_value(option) ? "" : option.name.size() == 2 ? "+" : "=";
@@ -109,10 +109,10 @@ complete -o default -F _mezzo mezzo
 }
 
 std::string zsh_completion(const Manual& manual) {
-  return "#compdef mezzo\nlocal -a options\nlocal commands='" + command_names(manual) +
-         "'\ncase $words[2] in\n" + case_arms(manual, zsh_specifications) + R"sh(esac
-if ((CURRENT == 2)); then compadd -- ${=commands}; fi
-_arguments $options '*:file:_files'
+  return "#compdef mezzo\nlocal -a specs\nlocal verbs='" + command_names(manual) + "'\ncase $words[2] in\n" +
+         case_arms(manual, zsh_specifications) + R"sh(esac
+if ((CURRENT == 2)); then compadd -- ${=verbs}; fi
+_arguments $specs '*:file:_files'
 )sh";
 }
 

@@ -1,0 +1,5 @@
+mezzo_add_test(install mezzo_judges)
+add_dependencies(test_install mezzo manual)
+target_compile_definitions(test_install PRIVATE MEZZO_CMAKE="${CMAKE_COMMAND}" MEZZO_CPACK="${CMAKE_CPACK_COMMAND}")
+find_package(PNG REQUIRED)
+target_link_libraries(test_install PRIVATE PNG::PNG)
