@@ -1,5 +1,6 @@
 // `mezzo [options] FILE...`: compiles a batch. Each input succeeds or fails by itself, and what the inputs
 // have to say appears in their order, whichever thread finishes first.
+#include <algorithm>
 #include <mutex>
 
 #include "cli/commands.h"
@@ -10,6 +11,7 @@
 #include "cli/io/depfile.h"
 #include "cli/io/diagnostic_text.h"
 #include "cli/io/output.h"
+#include "cli/stats/stats_report.h"
 
 namespace mezzo::cli {
 namespace {
@@ -18,6 +20,7 @@ struct Outcome {
   bool succeeded = false;
   std::string standard_output;
   std::string messages;
+  std::vector<ShaderStatistics> measured;
   std::vector<std::string> sarif;
 };
 
@@ -38,6 +41,25 @@ std::vector<std::string> files_read(std::span<const Job> jobs, std::span<const C
   return paths;
 }
 
+/// Statistics describe gfx1030 code. After another kind of output, this compiles the stages again, without
+/// repeating their warnings and dumps.
+bool compile_for_statistics(std::span<Compilation> stages, Outcome& outcome) {
+  std::vector<Settings> quiet;
+  quiet.reserve(stages.size());
+  std::vector<Compilation> again;
+  for (const Compilation& stage : stages) {
+    quiet.push_back(stage.settings);
+    quiet.back().no_warnings = true;
+    again.emplace_back(stage.sources.files[0].name, stage.sources.files[0].text, quiet.back());
+  }
+  const bool succeeded = emit_program(emit_kind("isa"), again).has_value();
+  for (size_t index = 0; index < stages.size(); ++index) {
+    stages[index].statistics = again[index].statistics;
+    outcome.messages += diagnostic_text(again[index].diagnostics, again[index].sources);
+  }
+  return succeeded;
+}
+
 /// `jobs` is one input, or the stages of a program, which succeed or fail together.
 Outcome run_jobs(const Request& request, const EmitKind& kind, std::span<const Job> jobs) {
   Outcome outcome;
@@ -56,6 +78,8 @@ Outcome run_jobs(const Request& request, const EmitKind& kind, std::span<const J
       if (request.sarif) outcome.sarif.push_back(sarif_results(stage.diagnostics, stage.sources));
     }
     if (!outputs) return outcome;
+    if (request.stats.is_wanted() && !stages[0].statistics && !compile_for_statistics(stages, outcome))
+      return outcome;
 
     for (size_t index = 0; index < jobs.size(); ++index) {
       const Job& job = jobs[index];
@@ -64,6 +88,7 @@ Outcome run_jobs(const Request& request, const EmitKind& kind, std::span<const J
         deliver(*job.depfile,
                 dependency_rule(job.target, files_read(jobs, stages), request.phony_dependencies), outcome);
       if (job.output) deliver(*job.output, (*outputs)[index], outcome);
+      if (stages[index].statistics) outcome.measured.push_back({job.input.path, *stages[index].statistics});
     }
     outcome.succeeded = true;
   } catch (const std::exception& error) {
@@ -91,11 +116,13 @@ class OrderedReport {
 
   const std::vector<std::string>& sarif() const { return sarif_; }
   bool all_succeeded() const { return all_succeeded_; }
+  const std::vector<ShaderStatistics>& measured() const { return measured_; }
 
  private:
   void show(const Outcome& outcome) {
     all_succeeded_ &= outcome.succeeded;
     sarif_.insert(sarif_.end(), outcome.sarif.begin(), outcome.sarif.end());
+    measured_.insert(measured_.end(), outcome.measured.begin(), outcome.measured.end());
     write_messages(outcome.messages);
     if (output_is_lost_) return;
     try {
@@ -110,6 +137,7 @@ class OrderedReport {
   std::mutex mutex_;
   std::vector<std::optional<Outcome>> waiting_;
   std::vector<std::string> sarif_;
+  std::vector<ShaderStatistics> measured_;
   size_t shown_ = 0;
   bool all_succeeded_ = true;
   bool output_is_lost_ = false;
@@ -119,6 +147,7 @@ int compile_batch(Arguments arguments, Request defaults) {
   std::optional<Request> request = parse_request(arguments, std::move(defaults));
   if (!request) return success;
   const Plan plan = make_plan(*request);
+  const StatsReport statistics(request->stats);
   if (plan.folder) create_folders(*plan.folder);
 
   const size_t stages = request->link ? plan.jobs.size() : 1, programs = plan.jobs.size() / stages;
@@ -128,12 +157,19 @@ int compile_batch(Arguments arguments, Request defaults) {
     report.add(index, run_jobs(*request, *plan.kind, std::span(plan.jobs).subspan(index, stages)));
   });
   if (request->sarif) write_output(*request->sarif, sarif_log(report.sarif()));
-  return report.all_succeeded() ? success : input_fault;
+  const bool standard_output_is_free =
+      request->sarif != "-" &&
+      std::ranges::none_of(plan.jobs, [](const Job& job) { return job.output == "-" || job.depfile == "-"; });
+  const bool within_thresholds =
+      statistics.deliver(report.measured(), report.all_succeeded(), standard_output_is_free);
+  return report.all_succeeded() && within_thresholds ? success : input_fault;
 }
 
 }  // namespace
 
-int compile_command(Arguments arguments, bool as_glslc) { return compile_batch(arguments, {.as_glslc = as_glslc}); }
+int compile_command(Arguments arguments, bool as_glslc) {
+  return compile_batch(arguments, {.as_glslc = as_glslc});
+}
 
 int opt_command(Arguments arguments) {
   Request defaults;

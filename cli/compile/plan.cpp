@@ -39,7 +39,9 @@ std::string output_path(const Request& request, const Input& input, const EmitKi
   if (request.output) return *request.output;
   if (kind.name == "preprocessed") return "-";
   if (request.has_c_flag) return derived_name(input.path, kind);
-  return request.as_glslc ? "a.spv" : "-";
+  if (request.as_glslc) return "a.spv";
+  // Statistics take the place of a listing that no option asked for.
+  return request.stats.is_wanted() && !request.kind && !request.has_word_format ? "/dev/null" : "-";
 }
 
 Job make_job(const Request& request, const Input& input, const EmitKind& kind) {
@@ -89,8 +91,12 @@ void check_distinct(const Request& request, const Plan& plan, bool is_binary) {
     claim(job.output, job, output_concatenates);
     claim(job.depfile, job, true);
   }
-  if (request.sarif && *request.sarif != "/dev/null" && (uses.contains(key(*request.sarif)) || (*request.sarif == "-" && plan.jobs[0].output == "-")))
+  if (request.sarif && *request.sarif != "/dev/null" &&
+      (uses.contains(key(*request.sarif)) || (*request.sarif == "-" && plan.jobs[0].output == "-")))
     throw UsageError(fmt::format("--sarif names '{}', which is an input or another output", *request.sarif));
+  if (const std::optional<std::string>& saved = request.stats.save_baseline;
+      saved && uses.contains(key(*saved)))
+    throw UsageError(fmt::format("the baseline '{}' is also an input or an output", *saved));
 }
 
 }  // namespace
@@ -107,8 +113,13 @@ Plan make_plan(const Request& request) {
 
   Plan plan{&choose_kind(request)};
   require(!request.has_word_format || plan.kind->name == "spirv", "-mfmt applies only to binary SPIR-V");
-  const bool needs_glsl = plan.kind->name == "ast" || plan.kind->name == "preprocessed" || plan.kind->name == "html" || request.link;
+  const bool needs_glsl = plan.kind->name == "ast" || plan.kind->name == "preprocessed" ||
+                          plan.kind->name == "html" || request.link;
   require(!request.settings.passes_on_ir || !needs_glsl, "that needs GLSL source, not IR");
+  require(request.stats.thresholds.empty() || request.stats.baseline, "--threshold needs --baseline");
+  require(!request.stats.is_wanted() ||
+              (plan.kind->name != "preprocessed" && request.dependencies != Dependencies::only),
+          "-E and -M compile nothing, so there are no statistics");
   if (is_folder(request.output)) plan.folder = request.output;
   for (const Input& input : request.inputs) plan.jobs.push_back(make_job(request, input, *plan.kind));
 

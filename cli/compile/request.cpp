@@ -54,7 +54,8 @@ std::vector<Option> output_options(Request& request) {
        }},
       {"--link", "", "the inputs are one program: match, check and trim their interfaces",
        [&](Text) { request.link = true; }},
-      {"--sarif", "FILE", "also write the diagnostics to FILE, as SARIF", [&](Text path) { request.sarif = path; }},
+      {"--sarif", "FILE", "also write the diagnostics to FILE, as SARIF",
+       [&](Text path) { request.sarif = path; }},
       {"-j", "N", "threads; default: one for each core",
        [&](Text text) { request.threads = parse_integer(text, 1, 4096); }},
       {"-M", "", "write only a dependency rule for Make or Ninja",
@@ -87,16 +88,19 @@ std::optional<Request> parse_request(Arguments arguments, Request request) {
     command.options.insert(command.options.begin(), passes_option(*request.settings.passes_on_ir));
   }
   add_settings_options(command.options, request.settings);
+  add_stats_options(command.options, request.stats);
   command.options.push_back(
       {"--show-limits", "", "list the resource limits", [&](Text) { answer = limits_text(); }});
   command.options.push_back({"--list-passes", "", "list the passes", [&](Text) { answer = pass_list(); }});
-  command.options.push_back({"--version", "", "show the version", [&](Text) { answer = "mezzo " MEZZO_VERSION "\n"; }});
+  command.options.push_back(
+      {"--version", "", "show the version", [&](Text) { answer = "mezzo " MEZZO_VERSION "\n"; }});
   if (!parse_arguments(command, arguments)) return std::nullopt;
   if (answer) {
     write_output("-", *answer);
     return std::nullopt;
   }
   if (only_preprocess) request.kind = &emit_kind("preprocessed");
+  request.settings.measure_isa = request.stats.is_wanted();
   return request;
 }
 

@@ -3,6 +3,7 @@
 
 #include "cli/arguments/arguments.h"
 #include "cli/driver/emit.h"
+#include "cli/stats/stats_request.h"
 
 namespace mezzo::cli {
 
@@ -23,6 +24,8 @@ struct Request {
   std::optional<std::string> sarif;  ///< Where the diagnostics also go.
 
   bool link = false;  ///< The inputs are the stages of one program.
+  StatsRequest stats;
+
   bool as_glslc = false;
   bool has_c_flag = false;  ///< `-c` or `-S`: SPIR-V, and a file for each input in the current folder.
   bool has_word_format = false;

@@ -49,8 +49,4 @@ void add_stats_options(std::vector<Option>& options, StatsRequest& request) {
                      [&](Text text) { request.thresholds.push_back(parse_threshold(text)); }});
 }
 
-void check_stats_request(const StatsRequest& request) {
-  if (!request.thresholds.empty() && !request.baseline) throw UsageError("--threshold needs --baseline");
-}
-
 }  // namespace mezzo::cli

@@ -26,7 +26,4 @@ struct StatsRequest {
 
 void add_stats_options(std::vector<Option>& options, StatsRequest& request);
 
-/// Throws a UsageError if the options do not go together.
-void check_stats_request(const StatsRequest& request);
-
 }  // namespace mezzo::cli

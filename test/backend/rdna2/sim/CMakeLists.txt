@@ -1,1 +1,1 @@
-mezzo_add_test(sim mezzo_rdna2 mezzo_judges)
+mezzo_add_test(sim mezzo_execution_harness)
