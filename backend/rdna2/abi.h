@@ -122,9 +122,10 @@ enum class VaryingKind : uint8_t {
 struct Varying {
   VaryingKind kind = VaryingKind::location;
   uint32_t index = 0;
-  uint8_t components = 0;  ///< A mask of those written or read.
-  bool flat = false;       ///< Fragment only: P0 holds the provoking vertex's bits.
-  bool half = false;       ///< Each component is a 16-bit float in the low half of its dword.
+  uint8_t components = 0;   ///< A mask of those written or read.
+  bool flat = false;        ///< Fragment only: P0 holds the provoking vertex's bits.
+  bool half = false;        ///< Each component is a 16-bit float in the low half of its dword.
+  bool per_vertex = false;  ///< With `flat`: P10 and P20 hold the bits of the other two vertices.
 };
 
 /// What a vertex shader's position exports hold, in order; absent ones leave no gap in the numbering.

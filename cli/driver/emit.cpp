@@ -1,4 +1,5 @@
 #include "cli/driver/emit.h"
+#include "cli/driver/emit_isa.h"
 
 #include <algorithm>
 
@@ -36,9 +37,14 @@ std::string emit_dot(Compilation& compilation) { return control_flow_graph(optim
 std::string emit_preprocessed(Compilation& compilation) { return compilation.preprocess(); }
 
 constexpr EmitKind kinds[] = {
-    {"spirv", ".spv", true, emit_spirv}, {"spirv-asm", ".spvasm", false, emit_spirv_assembly},
-    {"ir", ".ir", false, emit_ir},       {"ast", ".ast", false, emit_ast},
-    {"dot", ".dot", false, emit_dot},    {"preprocessed", ".i", false, emit_preprocessed},
+    {"isa", ".s", false, emit_isa},
+    {"elf", ".o", true, emit_elf},
+    {"spirv", ".spv", true, emit_spirv},
+    {"spirv-asm", ".spvasm", false, emit_spirv_assembly},
+    {"ir", ".ir", false, emit_ir},
+    {"ast", ".ast", false, emit_ast},
+    {"dot", ".dot", false, emit_dot},
+    {"preprocessed", ".i", false, emit_preprocessed},
 };
 
 }  // namespace

@@ -1,0 +1,78 @@
+#include "backend/rdna2/compile.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backend/rdna2/legalize/legalize.h"
+#include "backend/rdna2/select/arguments.h"
+#include "backend/rdna2/select/select.h"
+#include "ir/diagnostics.h"
+#include "ir/liveness.h"
+#include "passes/passes.h"
+
+namespace mezzo::rdna2 {
+namespace {
+
+constexpr uint64_t max_workgroup_invocations = 1024;
+
+void check_stage(const ir::Shader& shader) {
+  const SourceLoc loc = shader.entry().insts.back().loc;
+  if (shader.stage != Stage::vertex && shader.stage != Stage::fragment && shader.stage != Stage::compute)
+    throw CompileError(
+        loc, fmt::format("only vertex, fragment and compute shaders can be compiled to gfx1030 code; "
+                         "use --emit=spirv for a .{} shader",
+                         stage_extension(shader.stage)));
+  uint64_t invocations = 1;
+  for (uint32_t size : shader.modes.workgroup_size)
+    invocations = std::min(invocations * size, max_workgroup_invocations + 1);
+  if (invocations == 0 || invocations > max_workgroup_invocations)
+    throw CompileError(loc,
+                       fmt::format("a gfx1030 workgroup has 1 to {} invocations", max_workgroup_invocations));
+}
+
+/// Selection takes the address of the constants as an argument, which three instructions at the start supply.
+void attach_constant_data(std::vector<uint32_t> words, Compiled& compiled) {
+  if (words.empty()) return;
+  const unsigned first = constant_data_sgpr(compiled.metadata);
+  const Operand low = Operand::sgpr(first), high = Operand::sgpr(first + 1);
+  Instruction prologue[] = {
+      {.opcode = Opcode::s_getpc_b64, .results = {Operand::sgpr(first, 2)}},
+      {.opcode = Opcode::s_add_u32, .results = {low}, .sources = {low, Operand::literal()}},
+      {.opcode = Opcode::s_addc_u32, .results = {high}, .sources = {high, Operand::integer(0)}}};
+  prologue[1].fields.addresses_data = true;
+  std::vector<Instruction>& code = compiled.assembly.instructions;
+  code.insert(code.begin(), std::begin(prologue), std::end(prologue));
+  compiled.assembly.constant_data = std::move(words);
+  compiled.metadata.sgprs = std::max(compiled.metadata.sgprs, first + 2);
+}
+
+}  // namespace
+
+Compiled compile(ir::Shader& shader, const Options& options) {
+  check_stage(shader);
+  Compiled compiled;
+  Metadata& metadata = compiled.metadata;
+  metadata.stage = shader.stage;
+  metadata.wave_size = options.wave_size;
+  metadata.workgroup_size = shader.modes.workgroup_size;
+
+  passes::run_pass(shader, "expand_indices", [&] {
+    if (!expand_indices(shader)) return;
+    passes::promote_variables(shader);
+    ir::remove_dead_code(shader.entry());
+  });
+  passes::run_pass(shader, "split_wide_phis", [&] { passes::split_wide_phis(shader); });
+  std::vector<uint32_t> constant_data;
+  passes::run_pass(shader, "legalize", [&] { constant_data = legalize(shader, options, metadata); });
+  machine::Program program = select_instructions(shader, options, 4 * constant_data.size(), metadata);
+  compiled.assembly = machine::lower(std::move(program), options.machine, metadata);
+
+  const size_t lowered = compiled.assembly.instructions.size();
+  attach_constant_data(std::move(constant_data), compiled);
+  if (std::vector<machine::LiveRegisters>* live = options.machine.live_registers)
+    live->insert(live->begin(), compiled.assembly.instructions.size() - lowered, {});
+  return compiled;
+}
+
+}  // namespace mezzo::rdna2
