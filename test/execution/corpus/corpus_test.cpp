@@ -102,8 +102,11 @@ class ShaderCheck {
 };
 
 /// `all_must_run` is false for a folder that also holds invalid shaders, or ones that need ray queries.
-void check_folder(const std::string& folder, size_t quick_count, bool all_must_run) {
-  const std::vector<std::string> paths = files_under(folder, {".vert", ".frag", ".comp"});
+void check_folder(const std::string& folder, size_t quick_count, bool all_must_run,
+                  const std::string& prefix = "") {
+  std::vector<std::string> paths = files_under(folder, {".vert", ".frag", ".comp"});
+  std::erase_if(
+      paths, [&](const std::string& path) { return !path.substr(path.rfind('/') + 1).starts_with(prefix); });
   REQUIRE(!paths.empty());
   std::vector<Setup> setups = usual_setups();
   std::erase_if(setups, [](const Setup& setup) { return setup.on == Executor::source; });
@@ -133,6 +136,11 @@ TEST_CASE("the corpus agrees everywhere", "[corpus]") {
 TEST_CASE("the Vulkan examples agree everywhere", "[examples]") {
   if (const std::optional<std::string> folder = outside_folder("MEZZO_VULKAN_EXAMPLES"))
     check_folder(*folder, 25, false);
+}
+
+TEST_CASE("glslang's SPIR-V tests agree everywhere", "[glslang]") {
+  if (const std::optional<std::string> folder = outside_folder("MEZZO_GLSLANG_TESTS"))
+    check_folder(*folder, 25, false, "spv.");
 }
 
 }  // namespace mezzo::test

@@ -89,10 +89,11 @@ void Statements::jump() {
   const string condition = values_.condition(2);
   if (may_break_ && random_.percent(80))
     return line(fill("if ($0) $1;", {condition, in_loop_ && random_.percent(50) ? "continue" : "break"}));
-  if (!function_ && !main_may_end_) return assignment();
+  const bool lanes_must_stay = !function_ && !main_may_end_;
+  if (lanes_must_stay && stage_ != Stage::fragment) return assignment();
   // A second condition keeps most lanes for the rest of the function.
   line(fill("if ($0 && (lane_data$1 & 3u) == 0u) { $2 }",
-            {condition, values_.swizzle(4, 1), leave_function()}));
+            {condition, values_.swizzle(4, 1), lanes_must_stay ? "demote;" : leave_function()}));
 }
 
 }  // namespace mezzo::test::generator

@@ -119,6 +119,7 @@ void Statements::statement() {
   if (roll >= 55 && roll < 63 && has_effects) return call();
   if (roll >= 63 && roll < 68 && has_effects) return memory_access();
   if (roll == 68) return word_pair();
+  if (roll == 69 || roll == 70) return lookup("textureLod(palette, $0, 0.0)");
   if (roll >= 86) return declaration();
   assignment();
 }
@@ -184,6 +185,17 @@ void Statements::word_pair() {
   line(fill(string("$0 $1, $2; ") + form + ";",
             {type.name(), first, second, values_.value(type, 2), values_.value(type, 2)}));
   for (const string& name : {first, second}) context_.scope.push_back({name, plain_shape(type)});
+}
+
+/// The coordinates fall in the middle of a texel.
+void Statements::lookup(const char* form) {
+  const Type type{Kind::medium_float, random_.between(1, 4)};
+  const string name = fresh_name("v");
+  const string texel = random_.percent(25) ? fill("texelFetch(palette, ivec2($0, $1), 0)",
+                                                  {values_.index(4, 1), values_.index(2, 1)})
+                                           : fill(form, {values_.value({type.kind, 2}, 2) + " + 0.125"});
+  line(fill("$0 $1 = $2$3;", {type.qualified_name(), name, texel, values_.swizzle(4, type.lanes)}));
+  context_.scope.push_back({name, plain_shape(type)});
 }
 
 void Statements::observation() {
@@ -262,6 +274,7 @@ void Statements::exchange_between_lanes() {
               {values_.value({Kind::u32, 1}, 2), name, to_string(random_.between(1, 70))}));
     context_.scope.push_back({name, plain_shape({Kind::u32, 4})});
   } else if (stage_ == Stage::fragment) {
+    if (random_.percent(50)) lookup("texture(palette, $0)");
     const Type type{Kind::f32, random_.between(1, 3)};
     line(fill("$0 $1 = $2($3) * 0.5; $1 = floor($1);",
               {type.name(), name, random_.pick({"dFdxFine", "dFdyFine"}), values_.value(type, 2)}));

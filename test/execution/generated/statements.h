@@ -33,6 +33,7 @@ class Statements {
   void declaration();
   void assignment();
   void word_pair();
+  void lookup(const char* form);
   void observation();
   void observe(const Variable& variable);
   void memory_access();

@@ -109,8 +109,7 @@ const Expectation::Probe* Expectation::first_off(const exec::Result& result) con
     const uint32_t expected = *read(reference_, probe);
     const std::optional<uint32_t> word = read(result, probe);
     if (word == expected) continue;
-    if (!shader_ || !((word ? distance(*word, expected) : INFINITY) <= allowed_spreads * probe.spread))
-      return &probe;
+    if (!((word ? distance(*word, expected) : INFINITY) <= allowed_spreads * probe.spread)) return &probe;
   }
   return nullptr;
 }

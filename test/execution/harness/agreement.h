@@ -17,7 +17,7 @@ namespace mezzo::test {
 /// The words that a job is expected to leave, with how far each may be off.
 class Expectation {
  public:
-  /// Every word that `reference` wrote must match to the bit.
+  /// Every word that `reference` wrote must match to the bit, but for the sign of a zero.
   explicit Expectation(exec::Result reference);
   /// Allows for rounding. `roughness` scales the jitter. `shader` and `job` must outlive this.
   Expectation(const ir::Shader& shader, const exec::Job& job, double roughness);
