@@ -269,6 +269,19 @@ Manifest read_manifest(const toml::table& root) {
   return manifest;
 }
 
+/// toml++ bounds the nesting of brackets, but recurses once for each part of a dotted key.
+void check_key_depth(std::string_view text) {
+  uint32_t line = 1;
+  size_t dots = 0;
+  for (const char letter : text) {
+    line += letter == '\n';
+    dots = letter == '\n' ? 0 : dots + (letter == '.');
+    if (dots > bake_limits::dots_per_line)
+      throw Fault{{line, 1},
+                  fmt::format("the line has more than the limit of {} dots", bake_limits::dots_per_line)};
+  }
+}
+
 /// toml++ counts columns in characters, and a SourceLoc in bytes.
 SourceLoc locate(const SourceMap& source, toml::source_position at) {
   SourceLoc loc{std::max(at.line, 1u), 1};
@@ -284,6 +297,7 @@ SourceLoc locate(const SourceMap& source, toml::source_position at) {
 }  // namespace
 
 Manifest parse_manifest(const SourceMap& source) try {
+  check_key_depth(source.files[0].text);
   return read_manifest(toml::parse(source.files[0].text));
 } catch (const toml::parse_error& error) {
   throw CompileError(locate(source, error.source().begin), std::string(error.description()));

@@ -10,6 +10,7 @@ namespace bake_limits {
 /// In one manifest, counting each target, and counting those that are excluded.
 inline constexpr uint64_t variants = 1'000'000;
 inline constexpr size_t exclusions = 1'000;  ///< Of one shader or program.
+inline constexpr size_t dots_per_line = 1'000;
 }  // namespace bake_limits
 
 struct Target {

@@ -47,6 +47,14 @@ function(mezzo_add_shaders name)
   endforeach()
   list(APPEND flags ${arg_OPTIONS})
 
+  # The Makefile generators add each new depfile to a list, and never drop a deleted header from it, so the
+  # command would run in every build. Without the list, they read the depfiles afresh.
+  set(forget_old_headers "")
+  if(CMAKE_GENERATOR MATCHES "Makefiles")
+    set(forget_old_headers COMMAND "${CMAKE_COMMAND}" -E rm -f
+      "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.dir/compiler_depend.internal")
+  endif()
+
   set(outputs "")
   if(DEFINED arg_MANIFEST)
     _mezzo_add_bake("${arg_MANIFEST}")
@@ -63,7 +71,7 @@ function(mezzo_add_shaders name)
   set_target_properties(${name} PROPERTIES MEZZO_OUTPUT_DIRECTORY "${folder}" MEZZO_OUTPUTS "${outputs}")
 endfunction()
 
-# The two functions below read `folder`, `flags` and `arg_EXTENSION` from their caller, and add to its `outputs`.
+# The two functions below read the variables of mezzo_add_shaders, and add to its `outputs`.
 
 function(_mezzo_add_bake manifest)
   cmake_path(ABSOLUTE_PATH manifest NORMALIZE)
@@ -71,6 +79,7 @@ function(_mezzo_add_bake manifest)
   set(index "${folder}/index.json")
   add_custom_command(OUTPUT "${index}"
     COMMAND mezzo::mezzo bake "${manifest}" -o "${folder}" ${flags}
+    ${forget_old_headers}
     DEPENDS mezzo::mezzo "${manifest}"
     DEPFILE "${index}.d"
     COMMENT "Baking ${shown}" COMMAND_EXPAND_LISTS VERBATIM)
@@ -106,6 +115,7 @@ function(_mezzo_add_compile)
   list(GET made 0 first)
   add_custom_command(OUTPUT ${made}
     COMMAND mezzo::mezzo --emit=${kind} --link -MD -MP -o "${folder}/" ${flags} ${sources}
+    ${forget_old_headers}
     DEPENDS mezzo::mezzo ${sources}
     DEPFILE "${first}.d"
     COMMENT "Compiling ${shown}" COMMAND_EXPAND_LISTS VERBATIM)

@@ -71,7 +71,10 @@ TEST_CASE("a fault in a manifest is located") {
   const std::string shader = "version = 1\n[[shader]]\nsource = 'a.frag'\n";
   std::string huge = shader + "[shader.matrix]\n";
   for (int axis = 0; axis < 70; ++axis) huge += "M" + std::to_string(axis) + " = [0, 1]\n";
+  std::string deep = shader;
+  for (int part = 0; part < 2000; ++part) deep += "a.";
   const std::pair<std::string, std::string> cases[] = {
+      {deep + "a = 1", "4:1: error: the line has more than the limit of 1000 dots"},
       {"", "1:1: error: a manifest starts with 'version = 1'"},
       {"version = 2", "1:11: error: this mezzo reads only 'version = 1'"},
       {"version = 1\n", "1:1: error: the manifest has no [[shader]]"},
