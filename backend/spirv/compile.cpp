@@ -4,6 +4,7 @@
 
 #include "backend/spirv/emit/emitter.h"
 #include "backend/spirv/legalize.h"
+#include "backend/spirv/narrow_storage.h"
 #include "ir/liveness.h"
 #include "passes/pipeline.h"
 
@@ -14,6 +15,7 @@ std::vector<uint32_t> compile(ir::Shader& shader, const Options& options) {
   passes::run_pass(shader, "legalize_spirv", [&] {
     legalize(shader);
     ir::remove_dead_code(shader.entry());
+    if (keep_to_narrow_storage(shader)) ir::remove_dead_code(shader.entry());
   });
   Words module;
   passes::run_pass(shader, "emit_spirv", [&] { module = emit_module(shader, options); });

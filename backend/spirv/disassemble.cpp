@@ -62,10 +62,11 @@ class Disassembler {
  public:
   explicit Disassembler(WordSpan module) : module_(module), names_(module[3]), definitions_(module[3]) {}
 
-  std::string run() {
+  std::string run(std::string_view remark) {
     const WordSpan body = module_.subspan(header_words);
     for_each_instruction(body, [&](WordSpan instruction) { learn(instruction); });
     text_ = fmt::format("; SPIR-V\n; Version: 1.{}\n; Bound: {}\n", module_[1] >> 8 & 0xff, module_[3]);
+    if (!remark.empty()) text_ += fmt::format("; {}\n", remark);
     for_each_instruction(body, [&](WordSpan instruction) { print(instruction); });
     return std::move(text_);
   }
@@ -171,6 +172,8 @@ class Disassembler {
 
 }  // namespace
 
-std::string disassemble(std::span<const uint32_t> module) { return Disassembler(module).run(); }
+std::string disassemble(std::span<const uint32_t> module, std::string_view remark) {
+  return Disassembler(module).run(remark);
+}
 
 }  // namespace mezzo::spirv

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "backend/spirv/narrow_storage.h"
 #include "ir/rewriter.h"
 
 namespace mezzo::spirv {
@@ -35,8 +36,6 @@ constexpr ir::OpSet overflow_prone = {Op::flength, Op::fdistance,   Op::fnormali
                                       Op::fatan2,  Op::fsinh,       Op::fcosh,         Op::ftanh, Op::fasinh,
                                       Op::facosh,  Op::determinant, Op::inverse_column};
 constexpr ir::OpSet sign_extending = {Op::ibitfield_extract, Op::ifind_msb};
-
-bool is_narrow(ir::ValueType type) { return type.width() == 8 || type.width() == 16; }
 
 /// Whether the operation must run at 32 bits if it is narrower.
 bool needs_32_bits(const Inst& inst) {
@@ -113,7 +112,8 @@ bool needs_vulkan_memory_model(const Inst& inst) {
   using ir::MemoryOrder;
   if (inst.op != Op::atomic && inst.op != Op::image_atomic && inst.op != Op::barrier) return false;
   const MemoryOrder order = MemoryOrder::unpack(inst.aux);
-  return order.scope == ir::Scope::queue_family || order.storage & MemoryOrder::output || order.semantics >= MemoryOrder::make_available;
+  return order.scope == ir::Scope::queue_family || order.storage & MemoryOrder::output ||
+         order.semantics >= MemoryOrder::make_available;
 }
 
 class Legalizer final : public ir::Rewriter {

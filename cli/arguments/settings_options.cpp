@@ -183,6 +183,8 @@ void add_settings_options(std::vector<Option>& options, Settings& settings) {
           flag("-w", "show no warnings", settings.no_warnings),
           {"-W", "error|no-NAME", "treat warnings as errors, or switch one off",
            [&](Text text) { set_warning(settings, text); }},
+          {"--symbol", "NAME", "start the names in a C header with NAME; default: the file's name",
+           [&](Text text) { settings.c_symbol = text; }},
       });
   add_dump_options(options, settings);
   add_glslc_options(options, settings.source);

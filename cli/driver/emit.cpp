@@ -6,6 +6,8 @@
 #include "cli/driver/emit_spirv.h"
 #include "cli/inspect/dot.h"
 #include "cli/inspect/html_report.h"
+#include "cli/reflect/c_header.h"
+#include "cli/reflect/reflection.h"
 #include "frontend/translate/translate.h"
 #include "ir/text.h"
 #include "passes/pipeline.h"
@@ -41,6 +43,8 @@ constexpr EmitKind kinds[] = {
     {"elf", ".o", true, emit_elf},
     {"spirv", ".spv", true, emit_spirv},
     {"spirv-asm", ".spvasm", false, emit_spirv_assembly},
+    {"c", ".h", false, emit_c_header},
+    {"reflect", ".json", false, emit_reflection},
     {"ir", ".ir", false, emit_ir},
     {"ast", ".ast", false, emit_ast},
     {"dot", ".dot", false, emit_dot},

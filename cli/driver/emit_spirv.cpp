@@ -4,9 +4,9 @@
 
 #include "backend/spirv/compile.h"
 #include "backend/spirv/disassemble.h"
+#include "backend/spirv/needs.h"
 
 namespace mezzo::cli {
-namespace {
 
 std::string word_list(const std::vector<uint32_t>& words) {
   std::string text;
@@ -15,9 +15,14 @@ std::string word_list(const std::vector<uint32_t>& words) {
   return text;
 }
 
-}  // namespace
+std::string feature_summary(const SpirvProgram& program) {
+  std::string names;
+  for (const std::string_view name : spirv::find_needs(program.shader, program.words).device_features)
+    names.append(" ").append(name);
+  return "Device features:" + (names.empty() ? " none" : names);
+}
 
-std::vector<uint32_t> compile_to_spirv(Compilation& compilation) {
+SpirvProgram spirv_program(Compilation& compilation) {
   const Settings& settings = compilation.settings;
   ir::Shader shader = compilation.translate(MediumpMode::relaxed);
   if (!settings.specializations.empty()) passes::specialize(shader, settings.specializations);
@@ -30,7 +35,8 @@ std::vector<uint32_t> compile_to_spirv(Compilation& compilation) {
   options.source_is_es = compilation.language.is_es();
   options.warnings = compilation.pipeline_options().warnings;
   options.nan_clamp = settings.source.nan_clamp;
-  return spirv::compile(shader, options);
+  std::vector<uint32_t> words = spirv::compile(shader, options);
+  return {std::move(shader), std::move(words)};
 }
 
 std::string emit_spirv(Compilation& compilation) {
@@ -44,7 +50,8 @@ std::string emit_spirv(Compilation& compilation) {
 }
 
 std::string emit_spirv_assembly(Compilation& compilation) {
-  return spirv::disassemble(compile_to_spirv(compilation));
+  const SpirvProgram program = spirv_program(compilation);
+  return spirv::disassemble(program.words, feature_summary(program));
 }
 
 }  // namespace mezzo::cli

@@ -26,6 +26,7 @@ struct Settings {
   std::vector<passes::Specialization> specializations;
 
   bool debug_info = false;
+  std::string c_symbol;  ///< What the names in a C header start with; empty for the name of the file.
   WordFormat word_format = WordFormat::binary;
 
   bool no_warnings = false;

@@ -91,7 +91,9 @@ void Globals::declare(const TIntermSymbol& symbol) {
     unsupported(source_of(symbol).loc, E_GL_EXT_spirv_intrinsics);
   if (qualifier.isHitObjectAttrNV()) unsupported(source_of(symbol).loc, E_GL_NV_shader_invocation_reorder);
   if (qualifier.storage == EvqConst) return;
-  if (!global_mode(symbol.getType())) unsupported(source_of(symbol).loc, "this storage qualifier");
+  // glslang leaves a global whose only qualifier is `restrict` or `nonuniformEXT` marked as a temporary.
+  if (!global_mode(symbol.getType()) && qualifier.storage != EvqTemporary)
+    unsupported(source_of(symbol).loc, "this storage qualifier");
   // glslang lists gl_VertexID and gl_InstanceID for every vertex shader, so built-ins wait for a use.
   if (view(symbol.getName()).starts_with("gl_") && !symbol.isStruct() && !qualifier.hasXfbOffset()) return;
   if (!gathers_loose_uniforms(symbol.getType())) {
@@ -108,6 +110,10 @@ void Globals::declare(const TIntermSymbol& symbol) {
     shader_.variables[default_block_].qualifiers.binding = qualifier.layoutBinding;
 }
 
+bool Globals::holds(const TIntermSymbol& symbol) const {
+  return global_mode(symbol.getType()) || by_key_.find(key_of(symbol));
+}
+
 Global Globals::find(const TIntermSymbol& symbol) {
   if (const Global* known = by_key_.find(key_of(symbol))) return *known;
   const Source source = source_of(symbol);
@@ -120,8 +126,9 @@ Global Globals::find(const TIntermSymbol& symbol) {
 /// Only OpenGL has initializers for uniforms.
 void Globals::initialize(const Global& uniform, const Source& source, const TConstUnionArray& values) {
   if (context_.targets_vulkan())
-    return context_.diagnostics.warning(source.loc, "uniform-initializer",
-                                        "the initializer of uniform '" + std::string(source.name) + "' is ignored");
+    return context_.diagnostics.warning(
+        source.loc, "uniform-initializer",
+        "the initializer of uniform '" + std::string(source.name) + "' is ignored");
   ir::Variable& variable = shader_.variables[uniform.data];
   variable.initializer = constant_leaves(shader_, variable.type, values);
 }
@@ -182,7 +189,7 @@ Global Globals::add_built_in(const Source& source) {
 }
 
 Global Globals::add(const Source& source) {
-  const Mode mode = *global_mode(source.type);
+  const Mode mode = global_mode(source.type).value_or(Mode::private_);
   if (source.type.isAtomic()) return add_atomic_counter(source);
   if (source.type.getBasicType() == EbtBlock && (mode == Mode::uniform || mode == Mode::storage))
     return add_block(source);
@@ -204,7 +211,7 @@ Global Globals::add_block(const Source& source) {
 Global Globals::add_loose_uniform(const Source& source) {
   Global global;
   const bool in_block = context_.targets_vulkan();
-  const Layout layout{in_block ? Packing::std140 : Packing::plain};
+  const Layout layout{in_block ? Packing::std140 : Packing::loose};
   const LaidOut laid = types_.convert(source.type, layout, source.mediump, source.loc);
   if (laid.type != unset && in_block) {
     if (default_block_ == unset)

@@ -22,6 +22,7 @@ class Globals {
   /// Declares a variable of the source. Built-in ones may wait for their first use.
   void declare(const glslang::TIntermSymbol& symbol);
   Global find(const glslang::TIntermSymbol& symbol);
+  bool holds(const glslang::TIntermSymbol& symbol) const;
   /// A member that does not stay in its block: a loose uniform that glslang gathered, or a fixed-function
   /// varying, which then is an array as long as `block` is. Nothing for any other member.
   std::optional<Global> find_moved(const glslang::TType& block, const glslang::TTypeLoc& member,

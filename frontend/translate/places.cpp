@@ -22,14 +22,16 @@ Ref all_lanes(unsigned count) { return Ref::value(0, count); }
 Ref swizzled(Ref vector, const TIntermBinary& access) {
   if (access.getOp() == EOpIndexDirect) return vector[constant_index(*access.getRight())];
   SmallVector<unsigned, 4> lanes;
-  for (const TIntermNode* lane : access.getRight()->getAsAggregate()->getSequence()) lanes.push_back(constant_index(*lane));
+  for (const TIntermNode* lane : access.getRight()->getAsAggregate()->getSequence())
+    lanes.push_back(constant_index(*lane));
   return vector.swizzle(lanes);
 }
 
 Place Translator::place(const Node& node) {
   if (const Symbol* symbol = node.getAsSymbolNode()) {
     const TBuiltInVariable built_in = symbol->getQualifier().builtIn;
-    const bool is_computed = symbol->getQualifier().isSpecConstant() || built_in == EbvObjectToWorld3x4 || built_in == EbvWorldToObject3x4;
+    const bool is_computed = symbol->getQualifier().isSpecConstant() || built_in == EbvObjectToWorld3x4 ||
+                             built_in == EbvWorldToObject3x4;
     if (!is_computed) return symbol_place(*symbol);
     if (!is_value_type(node.getType())) return place(*symbol->getConstSubtree());
   }
@@ -38,7 +40,8 @@ Place Translator::place(const Node& node) {
   if (op == EOpIndexDirectStruct) return member_place(*node.getAsBinaryNode());
   if (is_access(op)) {
     const TIntermBinary& access = *node.getAsBinaryNode();
-    return access.getLeft()->isArray() || access.getLeft()->isMatrix() ? element_place(access) : lanes_place(access);
+    return access.getLeft()->isArray() || access.getLeft()->isMatrix() ? element_place(access)
+                                                                       : lanes_place(access);
   }
   if (is_value_type(node.getType())) {
     const Rvalue held = value(node);
@@ -68,7 +71,8 @@ Place Translator::place(const Node& node) {
     case EOpConvUint64ToAccStruct:
     case EOpConvUvec2ToAccStruct: {
       const Ref address = full(operands[0]);
-      return {b_.op(Op::acceleration_structure_at, ir::Scalar::ptr, {address}, 0, module_.types.resource(node.getType(), b_.loc))};
+      return {b_.op(Op::acceleration_structure_at, ir::Scalar::ptr, {address}, 0,
+                    module_.types.resource(node.getType(), b_.loc))};
     }
     case EOpConstructTextureSampler: {
       Place combined = place(operands[0]);
@@ -76,7 +80,8 @@ Place Translator::place(const Node& node) {
       return combined;
     }
     default:
-      if (!is_constructor(op)) unsupported(locate(node.getLoc()), "this use of '" + type_name(node.getType()) + "'");
+      if (!is_constructor(op))
+        unsupported(locate(node.getLoc()), "this use of '" + type_name(node.getType()) + "'");
       return constructed_place(*node.getAsOperator());
   }
 }
@@ -87,7 +92,7 @@ Place Translator::symbol_place(const Symbol& symbol) {
     return local->variable != unset ? Place{b_.deref_var(local->variable)} : local->bound;
   if (const TIntermConstantUnion* constant = module_.sole_value(symbol))
     return {b_.deref_var(module_.table(*constant, is_mediump(symbol), view(symbol.getName())))};
-  if (global_mode(symbol.getType())) return global_place(module_.globals.find(symbol));
+  if (module_.globals.holds(symbol)) return global_place(module_.globals.find(symbol));
   return {b_.deref_var(add_local(symbol))};
 }
 
@@ -97,12 +102,14 @@ ir::VariableId Translator::add_local(const Symbol& symbol) {
   variable.name = context_.shader.names.add(view(symbol.getName()));
   variable.starts_undefined = false;
   variable.qualifiers.precise = symbol.getQualifier().noContraction;
-  if (const DeclarationState* state = context_.precision.declaration_at(key_of(symbol))) variable.loc = locate(state->declared.loc);
+  if (const DeclarationState* state = context_.precision.declaration_at(key_of(symbol)))
+    variable.loc = locate(state->declared.loc);
   return locals_[key_of(symbol)].variable = id;
 }
 
 Place Translator::temporary(const TType& type, bool mediump) {
-  if (owner_ == unset) unsupported(b_.loc, "an array size that selects from an aggregate by a specialization constant");
+  if (owner_ == unset)
+    unsupported(b_.loc, "an array size that selects from an aggregate by a specialization constant");
   const ir::TypeId held = module_.types.convert(type, {}, mediump, b_.loc).type;
   if (held == unset) unsupported(b_.loc, "this use of '" + type_name(type) + "'");
   const ir::VariableId id = b_.add_local(held, owner_);
@@ -126,14 +133,16 @@ Place Translator::member_place(const TIntermBinary& access) {
   if (whole.isReference()) {
     const Ref address = value(whole).vector();
     locate_at(access);
-    const ir::TypeId block = context_.shader.types[module_.types.convert(whole.getType(), {}, false, b_.loc).type].element;
+    const ir::TypeId block =
+        context_.shader.types[module_.types.convert(whole.getType(), {}, false, b_.loc).type].element;
     const Ref target = b_.deref_cast(address, block, whole.getType().getBufferReferenceAlignment());
     return {b_.deref_field(target, constant_index(*access.getRight()))};
   }
   if (whole.getBasicType() == EbtBlock) {
     const TIntermBinary* element = is_access(operator_of(whole)) ? whole.getAsBinaryNode() : nullptr;
     const TType& block = (element ? *element->getLeft() : whole).getType();
-    if (const std::optional<Global> moved = module_.globals.find_moved(block, member, locate(access.getLoc()))) {
+    if (const std::optional<Global> moved =
+            module_.globals.find_moved(block, member, locate(access.getLoc()))) {
       const Ref vertex = element ? index(*element->getRight()) : Ref();
       locate_at(access);
       const Place variable = global_place(*moved);
@@ -161,7 +170,8 @@ Place Translator::element_place(const TIntermBinary& access) {
   locate_at(access);
   if (Descriptor& descriptor = result.descriptor) {
     const Ref length = b_.i32(array.getType().getOuterArraySize());
-    descriptor.index = descriptor.index ? b_.op(Op::iadd, {b_.op(Op::imul, {descriptor.index, length}), at}) : at;
+    descriptor.index =
+        descriptor.index ? b_.op(Op::iadd, {b_.op(Op::imul, {descriptor.index, length}), at}) : at;
     descriptor.nonuniform |= access.getRight()->getQualifier().isNonUniform();
   }
   if (!result.deref && !result.constant) return result;
@@ -209,7 +219,8 @@ Place Translator::chosen_place(const TIntermSelection& selection) {
 
 /// `mediump` chooses the width of the table, for a constant.
 Ref Translator::deref(const Place& place, bool mediump) {
-  if (owner_ == unset) unsupported(b_.loc, "an array size that selects from an aggregate by a specialization constant");
+  if (owner_ == unset)
+    unsupported(b_.loc, "an array size that selects from an aggregate by a specialization constant");
   if (place.constant) return b_.deref_var(module_.table(*place.constant, mediump));
   return place.deref ? place.deref : deref(place.descriptor);
 }
@@ -236,7 +247,8 @@ Rvalue Translator::load(const Place& place, const TType& type) {
   const Ref source = deref(place);
   if (type.isMatrix()) {
     Rvalue matrix;
-    for (int column = 0; column < type.getMatrixCols(); ++column) matrix.push_back(b_.load(b_.deref_child(source, column)));
+    for (int column = 0; column < type.getMatrixCols(); ++column)
+      matrix.push_back(b_.load(b_.deref_child(source, column)));
     return matrix;
   }
   const Ref loaded = select_lanes(b_.load(source), place);
@@ -245,7 +257,8 @@ Rvalue Translator::load(const Place& place, const TType& type) {
 
 void Translator::store(const Place& place, const Rvalue& value) {
   if (value.count > 1) {
-    for (unsigned column = 0; column < value.count; ++column) store({b_.deref_child(place.deref, column)}, value[column]);
+    for (unsigned column = 0; column < value.count; ++column)
+      store({b_.deref_child(place.deref, column)}, value[column]);
     return;
   }
   const ir::Type& type = context_.shader.types[b_.pointee(place.deref)];
@@ -256,7 +269,8 @@ void Translator::store(const Place& place, const Rvalue& value) {
     const ir::Mode mode = ir::mode_of(context_.shader, b_.function(), place.deref);
     const bool is_own = mode == ir::Mode::local || mode == ir::Mode::private_;
     if (!is_own) return b_.store(lane_deref(place), stored);
-    return b_.store(place.deref, b_.op(Op::insert_dynamic, {b_.load(place.deref), stored, place.dynamic_lane}));
+    return b_.store(place.deref,
+                    b_.op(Op::insert_dynamic, {b_.load(place.deref), stored, place.dynamic_lane}));
   }
   if (!place.lanes) return b_.store(place.deref, stored);
   std::array<unsigned, 4> sources{};
@@ -282,7 +296,8 @@ void Translator::for_each_leaf(Ref first, Ref second, Visit visit) {
   if (!types[id].is_aggregate()) return visit(first, second);
   const bool is_array = types[id].kind == ir::TypeKind::array;
   const uint32_t count = types.child_count(id);
-  if (count == 0 || types.child_count(b_.pointee(second)) == 0) throw CompileError(b_.loc, "an array of unknown size cannot be copied or compared");
+  if (count == 0 || types.child_count(b_.pointee(second)) == 0)
+    throw CompileError(b_.loc, "an array of unknown size cannot be copied or compared");
   const Node* specialized_length = module_.types.specialized_length(id);
   if (specialized_length || (is_array && count > 1 && types.leaf_count(id) > most_unrolled_leaves)) {
     const Ref length = specialized_length ? index(*specialized_length) : b_.i32(count);
@@ -314,8 +329,10 @@ void Translator::copy(const Place& target, const Place& source) {
 void Translator::store_constant(Ref target, const TConstUnionArray& values, int& next) {
   const ir::Types& types = context_.shader.types;
   const ir::TypeId id = b_.pointee(target);
-  if (types[id].is_leaf()) return b_.store(target, take_constant(context_.shader, values, next, types[id].value));
-  for (uint32_t i = 0; i < types.child_count(id); ++i) store_constant(b_.deref_child(target, i), values, next);
+  if (types[id].is_leaf())
+    return b_.store(target, take_constant(context_.shader, values, next, types[id].value));
+  for (uint32_t i = 0; i < types.child_count(id); ++i)
+    store_constant(b_.deref_child(target, i), values, next);
 }
 
 /// Both sides are copied to private variables first. There, each leaf has the width of its declared
@@ -324,7 +341,8 @@ Ref Translator::aggregates_equal(const Operator& node) {
   const Operands operands(node);
   const bool mediump = is_lowered(node);
   std::array<Place, 2> sides;
-  for (size_t i = 0; i < sides.size(); ++i) assign(sides[i] = temporary(operands[i].getType(), mediump), operands[i]);
+  for (size_t i = 0; i < sides.size(); ++i)
+    assign(sides[i] = temporary(operands[i].getType(), mediump), operands[i]);
   locate_at(node);
   const Place equal = temporary(node.getType(), false);
   store(equal, b_.boolean(true));

@@ -15,7 +15,9 @@ namespace {
 
 bool is_explicit(Layout layout) { return layout.packing >= Packing::std140; }
 
-uint64_t round_up(uint64_t bytes, uint32_t alignment) { return (bytes + alignment - 1) / alignment * alignment; }
+uint64_t round_up(uint64_t bytes, uint32_t alignment) {
+  return (bytes + alignment - 1) / alignment * alignment;
+}
 
 uint32_t checked_bytes(uint64_t bytes, SourceLoc loc) {
   if (bytes > INT32_MAX) throw CompileError(loc, "the block is too large: offsets must stay below 2 GiB");
@@ -37,7 +39,8 @@ std::pair<LaidOut, uint64_t> repeated(const LaidOut& element, uint32_t count, La
 }
 
 ir::ImageDim dimension_of(TSamplerDim dim) {
-  static_assert(EsdSubpass - Esd1D == int(ir::ImageDim::subpass) && EsdRect - Esd1D == int(ir::ImageDim::rect));
+  static_assert(EsdSubpass - Esd1D == int(ir::ImageDim::subpass) &&
+                EsdRect - Esd1D == int(ir::ImageDim::rect));
   return ir::ImageDim(dim - Esd1D);
 }
 
@@ -59,7 +62,9 @@ uint32_t resource_count(const TType& type) {
 Layout TypeMap::layout_of_block(const TQualifier& qualifier) {
   if (!qualifier.isUniformOrBuffer() && qualifier.storage != EvqShared) return {Packing::plain};
   const TLayoutPacking packing = qualifier.layoutPacking;
-  return {packing == ElpStd430 ? Packing::std430 : packing == ElpScalar ? Packing::scalar : Packing::std140,
+  return {packing == ElpStd430   ? Packing::std430
+          : packing == ElpScalar ? Packing::scalar
+                                 : Packing::std140,
           qualifier.layoutMatrix == ElmRowMajor};
 }
 
@@ -77,9 +82,14 @@ LaidOut TypeMap::convert(const TType& type, Layout layout, bool mediump, SourceL
 
 ir::TypeId TypeMap::array(ir::TypeId element, const TType& type, int dimension, uint32_t stride) {
   const Node* length = type.getArraySizes()->getDimNode(dimension);
-  const auto [expression, count] = length ? module_.specialized_length(*length)
-                                          : SpecializedLength{{}, uint32_t(type.getArraySizes()->getDimSize(dimension))};
-  const ir::TypeId id = types_.add({.kind = TypeKind::array, .element = element, .length = count, .stride = stride, .length_expression = expression});
+  const auto [expression, count] =
+      length ? module_.specialized_length(*length)
+             : SpecializedLength{{}, uint32_t(type.getArraySizes()->getDimSize(dimension))};
+  const ir::TypeId id = types_.add({.kind = TypeKind::array,
+                                    .element = element,
+                                    .length = count,
+                                    .stride = stride,
+                                    .length_expression = expression});
   if (expression) lengths_[id] = length;
   return id;
 }
@@ -96,9 +106,10 @@ LaidOut TypeMap::convert_element(const TType& type, Layout layout, bool mediump,
   if (type.isStruct()) return structure(type, layout, loc);
   if (basic == EbtReference) return {reference(type, loc), 8, 8};
   if (basic == EbtRayQuery) return {types_.add({.kind = TypeKind::ray_query})};
-  ir::ValueType column = column_type(type, mediump && layout.packing == Packing::lowered && context_.narrows(type));
+  ir::ValueType column =
+      column_type(type, mediump && layout.packing == Packing::lowered && context_.narrows(type));
   if (column.is_none()) unsupported(loc, "the type '" + type_name(type) + "'");
-  if (column.is_bool() && is_explicit(layout)) column = column.with_scalar(ir::Scalar::i32);
+  if (column.is_bool() && layout.packing >= Packing::loose) column = column.with_scalar(ir::Scalar::i32);
   return type.isMatrix() ? matrix(type, column, layout) : vector(column, is_signed(basic), layout);
 }
 
@@ -117,14 +128,15 @@ LaidOut TypeMap::matrix(const TType& type, ir::ValueType column, Layout layout) 
   return whole;
 }
 
-void TypeMap::place_member(ir::Type& block, LaidOut& whole, ir::Member member, const LaidOut& laid, Layout layout,
-                           SourceLoc loc) const {
+void TypeMap::place_member(ir::Type& block, LaidOut& whole, ir::Member member, const LaidOut& laid,
+                           Layout layout, SourceLoc loc) const {
   member.type = laid.type;
   if (is_explicit(layout)) {
     const ir::Type& type = types_[laid.type];
     uint64_t offset = member.qualifiers.offset != ir::unset ? member.qualifiers.offset : whole.size;
     // HLSL aligns a vector only to its components, as long as it straddles no 16-byte boundary.
-    const bool packs_tightly = context_.options.hlsl_offsets && type.kind == TypeKind::vector && type.value.width() <= 32;
+    const bool packs_tightly =
+        context_.options.hlsl_offsets && type.kind == TypeKind::vector && type.value.width() <= 32;
     offset = round_up(offset, packs_tightly ? type.value.width() / 8 : laid.alignment);
     if (packs_tightly && layout.packing != Packing::scalar && offset / 16 != (offset + laid.size - 1) / 16)
       offset = round_up(offset, 16);
@@ -138,21 +150,24 @@ void TypeMap::place_member(ir::Type& block, LaidOut& whole, ir::Member member, c
 LaidOut TypeMap::structure(const TType& type, Layout layout, SourceLoc loc) {
   const bool is_block = type.getBasicType() == EbtBlock;
   if (is_block) layout = layout_of_block(type.getQualifier());
-  if (layout.packing == Packing::lowered && context_.mode != MediumpMode::bits16) layout.packing = Packing::plain;
+  if (layout.packing == Packing::lowered && context_.mode != MediumpMode::bits16)
+    layout.packing = Packing::plain;
   const uint64_t key = key_of(type.getStruct()) << 4 | unsigned(layout.packing) << 1 | layout.row_major;
   if (const LaidOut* known = structs_.find(key)) return *known;
 
   ir::Type result{.kind = TypeKind::struct_, .is_block = is_block};
   result.name = context_.shader.names.add(view(type.getTypeName()));
   result.members.reserve(type.getStruct()->size());
-  const ir::Qualifiers shared = is_block ? convert_qualifiers(context_, type.getQualifier(), loc) : ir::Qualifiers{};
+  const ir::Qualifiers shared =
+      is_block ? convert_qualifiers(context_, type.getQualifier(), loc) : ir::Qualifiers{};
   LaidOut whole;
   for (const TTypeLoc& member : *type.getStruct()) {
     fields_[key_of(member.type)] = ir::unset;
     if (is_left_out(context_, *member.type)) continue;
     const TQualifier& qualifier = member.type->getQualifier();
     const SourceLoc member_loc = locate(member.loc).known() ? locate(member.loc) : loc;
-    if (is_block && resource_count(*member.type) > 0) unsupported(member_loc, "a sampler or image in a block");
+    if (is_block && resource_count(*member.type) > 0)
+      unsupported(member_loc, "a sampler or image in a block");
     const Layout member_layout{layout.packing, qualifier.hasMatrix() && is_explicit(layout)
                                                    ? qualifier.layoutMatrix == ElmRowMajor
                                                    : layout.row_major};
@@ -160,7 +175,8 @@ LaidOut TypeMap::structure(const TType& type, Layout layout, SourceLoc loc) {
     const LaidOut laid = convert(*member.type, member_layout, mediump, member_loc);
     if (laid.type == ir::unset) continue;
     ir::Qualifiers qualifiers{.precise = qualifier.noContraction};
-    if (is_block) inherit_qualifiers(qualifiers = convert_qualifiers(context_, qualifier, member_loc), shared);
+    if (is_block)
+      inherit_qualifiers(qualifiers = convert_qualifiers(context_, qualifier, member_loc), shared);
     if (is_block && is_explicit(layout) && qualifier.hasOffset()) qualifiers.offset = qualifier.layoutOffset;
     qualifiers.mediump = mediump;
     fields_[key_of(member.type)] = uint32_t(result.members.size());
@@ -181,7 +197,8 @@ ir::TypeId TypeMap::reference(const TType& type, SourceLoc loc) {
   const ir::TypeId id = types_.add({.kind = TypeKind::reference, .value = ir::Scalar::i64});
   references_.emplace_back(name, id);
   const ir::TypeId target = block.getStruct() ? structure(block, {}, loc).type : ir::unset;
-  if (target == ir::unset) throw CompileError(loc, "the buffer reference '" + std::string(name) + "' is never defined");
+  if (target == ir::unset)
+    throw CompileError(loc, "the buffer reference '" + std::string(name) + "' is never defined");
   types_.edit(id).element = target;
   return id;
 }

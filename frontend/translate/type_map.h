@@ -11,6 +11,7 @@ class Module;
 enum class Packing : uint8_t {
   lowered,  ///< Private to an invocation, so mediump may take 16 bits.
   plain,    ///< Seen by others, but with no offsets: stage interfaces, payloads and shared variables.
+  loose,    ///< An OpenGL uniform outside a block. It has no offsets, but a bool is a word as in a block.
   std140,
   std430,
   scalar,
@@ -38,7 +39,8 @@ uint32_t resource_count(const glslang::TType& type);
 
 class TypeMap {
  public:
-  TypeMap(const Context& context, Module& module) : context_(context), types_(context.shader.types), module_(module) {}
+  TypeMap(const Context& context, Module& module)
+      : context_(context), types_(context.shader.types), module_(module) {}
 
   /// The data of `type`, without any resources in it; `unset` when that leaves nothing.
   LaidOut convert(const glslang::TType& type, Layout layout, bool mediump, SourceLoc loc);

@@ -200,11 +200,7 @@ bool is_repeated_value(Ref operand) { return operand.is_value() && operand.is_sp
 Layout Emitter::choose_layout(ir::Id id, ir::Refs operands) {
   const ir::Inst& inst = function_[id];
   const Layout natural = Layout::natural(inst.type.lanes());
-  if (!tolerates_junk(inst.op)) return natural;
-  // Lanes of narrow types cannot be picked without arithmetic capabilities, so their conversions go first.
-  if (operands.size() == 1 && values_.type_of(operands[0]).width() < inst.type.width())
-    return values_.layout_of(operands[0]);
-  if (declarations_.options.level != OptLevel::size) return natural;
+  if (declarations_.options.level != OptLevel::size || !tolerates_junk(inst.op)) return natural;
 
   // In half instructions: a user that does not need the value whole may well take it as it lies.
   const auto cost = [&](Layout layout) {

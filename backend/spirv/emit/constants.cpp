@@ -7,8 +7,6 @@
 namespace mezzo::spirv {
 namespace {
 
-using ir::Scalar;
-
 bool fits_16_bits(const ir::Value& scalar, bool is_signed) {
   if (scalar.type.is_int())
     return is_signed ? scalar.as_signed() == int16_t(scalar.bits[0]) : scalar.bits[0] <= 0xffff;
@@ -43,7 +41,7 @@ void Declarations::mark_nonuniform(Id id) {
 
 Id Declarations::constant(const ir::Value& value, bool is_signed) {
   const Id type = value_type(value.type, is_signed);
-  if (value.type.width() < 32) require_arithmetic(value.type.scalar());
+  require_arithmetic(value.type.scalar());
   if (value.undefined) {
     const Id id = module.constant(spv::OpUndef, type);
     add_trait(id, relaxed_trait);

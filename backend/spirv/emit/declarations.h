@@ -35,13 +35,21 @@ class Declarations {
   Id type(ir::TypeId id) { return types_[id] ? types_[id] : types_[id] = declare_type(id); }
   /// The OpTypeImage of an image, or of a combined image and sampler.
   Id image_type(const ir::Type& image);
+  /// From SPIR-V 1.6 on, a `samplerBuffer` is a plain image.
+  bool holds_sampler(const ir::Type& image) const {
+    return image.kind == ir::TypeKind::sampled_image &&
+           !(image.image.dim == ir::ImageDim::buffer && has_version(6));
+  }
   /// The pointer type of a reference to `block`.
   Id reference_type(ir::TypeId block);
   /// Must come before an array type with a `length_expression` is asked for.
   void set_length(ir::TypeId array, Id length) { lengths_[array] = length; }
-  /// Whether arithmetic on a scalar type narrower than 32 bits needs a capability that is not yet declared.
   bool has_narrow_types() const { return has_narrow_types_; }
-  void require_arithmetic(ir::Scalar scalar);
+  /// Declares what computing with an 8- or 16-bit type needs, beyond what storing it does.
+  void require_arithmetic(ir::ValueType type) {
+    if (type.width() == 8) require(spv::CapabilityInt8);
+    if (type.width() == 16) require(type.is_float() ? spv::CapabilityFloat16 : spv::CapabilityInt16);
+  }
 
   // constants.cpp
   Id constant(const ir::Value& value, bool is_signed);

@@ -1,5 +1,6 @@
 #include "backend/spirv/emit/emitter.h"
 
+#include "backend/spirv/narrow_storage.h"
 #include "ir/diagnostics.h"
 
 namespace mezzo::spirv {
@@ -134,15 +135,12 @@ void Emitter::define(ir::Id id, spv::Op opcode, WordSpan operands, bool is_signe
   values_.define(id, has_wrong_sign ? result : describe(id, result, true), is_signed);
 }
 
-// The storage capabilities let whole 8- and 16-bit values be loaded, stored and converted, and nothing more.
 void Emitter::require_narrow_arithmetic() {
-  static constexpr ir::OpSet moves = {Op::load, Op::store, Op::f2f, Op::sext, Op::zext, Op::itrunc};
   for (const ir::Inst& inst : function_.insts) {
-    const bool is_move = moves.contains(inst.op);
-    if (!is_move && inst.type.width() < 32) declarations_.require_arithmetic(inst.type.scalar());
+    if (narrow_moves.contains(inst.op)) continue;
+    declarations_.require_arithmetic(inst.type);
     for (const Ref operand : function_.operands(inst))
-      if (operand && !is_move && values_.type_of(operand).width() < 32)
-        declarations_.require_arithmetic(values_.type_of(operand).scalar());
+      if (operand) declarations_.require_arithmetic(values_.type_of(operand));
   }
 }
 

@@ -1,5 +1,7 @@
 // The memory model, the entry point with its execution modes, and the source text.
 
+#include <algorithm>
+
 #include "backend/spirv/emit/declarations.h"
 
 namespace mezzo::spirv {
@@ -91,6 +93,10 @@ void Declarations::declare_modes(Id function) {
     flag(modes.early_fragment_tests, spv::ExecutionModeEarlyFragmentTests);
     flag(modes.post_depth_coverage, spv::ExecutionModePostDepthCoverage);
     flag(modes.depth_replacing, spv::ExecutionModeDepthReplacing);
+    const auto is_stencil = [](const ir::Variable& variable) {
+      return variable.qualifiers.built_in == ir::BuiltIn::frag_stencil_ref;
+    };
+    flag(std::ranges::any_of(shader.variables, is_stencil), spv::ExecutionModeStencilRefReplacingEXT);
     choice(modes.depth_layout, spv::ExecutionModeDepthGreater);
     choice(modes.interlock, spv::ExecutionModePixelInterlockOrderedEXT);
     return;

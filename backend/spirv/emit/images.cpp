@@ -42,7 +42,7 @@ Id Emitter::descriptor(Ref deref) {
 
 Id Emitter::image(Ref deref) {
   const ir::Type& type = shader_.types[pointee(function_, deref)];
-  if (type.kind == ir::TypeKind::image) return descriptor(deref);
+  if (!declarations_.holds_sampler(type)) return descriptor(deref);
   const Id id = code_.reuse(spv::OpImage, declarations_.image_type(type), {descriptor(deref)});
   mark_nonuniform(id, deref);
   return id;

@@ -6,7 +6,6 @@ namespace mezzo::spirv {
 namespace {
 
 using ir::ImageDim;
-using ir::Scalar;
 using ir::TypeKind;
 
 // ir::ImageFormat and ir::ImageDim list their members in SPIR-V's order.
@@ -78,21 +77,10 @@ Id Declarations::declare_value_type(ir::ValueType type, bool is_signed) {
     return module.type(spv::OpTypeVector, {value_type(type.scalar(), is_signed), type.lanes()});
   if (type.is_none()) return module.type(spv::OpTypeVoid);
   if (type.is_bool()) return module.type(spv::OpTypeBool);
-  if (type.width() == 64) require_arithmetic(type.scalar());
+  if (type.width() == 64) require(type.is_float() ? spv::CapabilityFloat64 : spv::CapabilityInt64);
   has_narrow_types_ |= type.width() < 32;
   return type.is_float() ? module.type(spv::OpTypeFloat, {type.width()})
                          : module.type(spv::OpTypeInt, {type.width(), is_signed});
-}
-
-void Declarations::require_arithmetic(Scalar scalar) {
-  switch (scalar) {
-    case Scalar::i8: return require(spv::CapabilityInt8);
-    case Scalar::i16: return require(spv::CapabilityInt16);
-    case Scalar::i64: return require(spv::CapabilityInt64);
-    case Scalar::f16: return require(spv::CapabilityFloat16);
-    case Scalar::f64: return require(spv::CapabilityFloat64);
-    default: return;
-  }
 }
 
 Id Declarations::declare_type(ir::TypeId id) {
@@ -103,9 +91,11 @@ Id Declarations::declare_type(ir::TypeId id) {
     case TypeKind::array: return declare_array(id);
     case TypeKind::struct_: return declare_struct(described);
     case TypeKind::reference: return reference_type(described.element);
-    case TypeKind::image: return image_type(described);
+    case TypeKind::image:
+    case TypeKind::sampled_image:
+      return holds_sampler(described) ? module.type(spv::OpTypeSampledImage, {image_type(described)})
+                                      : image_type(described);
     case TypeKind::sampler: return module.type(spv::OpTypeSampler);
-    case TypeKind::sampled_image: return module.type(spv::OpTypeSampledImage, {image_type(described)});
     case TypeKind::acceleration_structure:
       if (shader.stage < Stage::ray_generation) require(spv::CapabilityRayQueryKHR);
       return module.type(spv::OpTypeAccelerationStructureKHR);

@@ -153,7 +153,7 @@ Id Values::pick(const Place& place, Lanes lanes, Scalar scalar, bool may_write) 
   if (opcode == spv::OpCompositeConstruct && declarations_.is_constant(operands[0]))
     return construct(type, operands, true);
   if (!may_write) return code_.find(opcode, type, operands);
-  if (width > 1 || count > 1) require_arithmetic(scalar);
+  if (width > 1 || count > 1) declarations_.require_arithmetic(scalar);
   const Id id = code_.reuse(opcode, type, operands);
   if (place.is_relaxed || declarations_.is_relaxed(place.id)) declarations_.relax(id);
   return id;
@@ -247,7 +247,7 @@ Id Values::join(Lanes lanes, Scalar scalar, bool is_signed) {
   if (const Place* place = only_place(lanes))
     return with_sign(pick(*place, lanes, scalar, true), *place, type, is_signed);
 
-  require_arithmetic(scalar);
+  declarations_.require_arithmetic(scalar);
   SmallVector<Lanes, 4> parts;
   bool all_free = true;
   for (Lanes rest = lanes; !rest.empty(); rest = rest.subspan(parts.back().size())) {

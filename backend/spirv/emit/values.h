@@ -86,9 +86,6 @@ class Values {
   };
   using Lanes = std::span<const Lane>;
 
-  void require_arithmetic(ir::Scalar scalar) {
-    if (bit_width(scalar) < 32) declarations_.require_arithmetic(scalar);
-  }
   ir::Ref source_of(ir::Ref single_lane) const;
   Lanes spread(ir::Ref operand, Layout layout, Lane (&lanes)[4]) const;
   static const Place* only_place(Lanes lanes);

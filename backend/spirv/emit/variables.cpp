@@ -173,13 +173,17 @@ void Declarations::decorate(Id target, uint32_t member, const ir::Qualifiers& qu
 
   flag(spv::DecorationFlat, qualifiers.interpolation == ir::Interpolation::flat);
   flag(spv::DecorationNoPerspective, qualifiers.interpolation == ir::Interpolation::no_perspective);
-  flag(spv::DecorationPerVertexKHR, qualifiers.interpolation == ir::Interpolation::per_vertex);
+  flag(spv::DecorationPerVertexKHR,
+       member == ir::unset && qualifiers.interpolation == ir::Interpolation::per_vertex);
   flag(spv::DecorationCentroid, qualifiers.centroid);
   flag(spv::DecorationSample, qualifiers.sample);
   flag(spv::DecorationPatch, qualifiers.patch);
-  flag(spv::DecorationPerPrimitiveEXT, qualifiers.per_primitive);
   flag(spv::DecorationInvariant, qualifiers.invariant);
 
+  // The members of a block repeat the qualifiers from here on, and are the ones to carry them.
+  const ir::Type& held = shader.types[shader.types.without_arrays(type)];
+  if (held.is_block) return;
+  flag(spv::DecorationPerPrimitiveEXT, qualifiers.per_primitive);
   flag(spv::DecorationNonWritable, qualifiers.readonly);
   flag(spv::DecorationNonReadable, qualifiers.writeonly);
   flag(spv::DecorationRestrict, qualifiers.restrict);
@@ -190,7 +194,6 @@ void Declarations::decorate(Id target, uint32_t member, const ir::Qualifiers& qu
   }
 
   if (!qualifiers.mediump) return;
-  const ir::Type& held = shader.types[shader.types.without_arrays(type)];
   const ir::ValueType value =
       held.kind == ir::TypeKind::matrix ? shader.types[held.element].value : held.value;
   flag(spv::DecorationRelaxedPrecision, value.width() == 32 || held.kind == ir::TypeKind::sampler);
@@ -221,9 +224,12 @@ Id Declarations::declare_variable(ir::VariableId index) {
     if (shader.stage == Stage::fragment && declared.mode == Mode::input && held.value.is_int())
       qualifiers.interpolation = ir::Interpolation::flat;
     const bool changes = (qualifiers.built_in == BuiltIn::helper_invocation && has_version(6)) ||
-                         (is_subgroup_built_in(qualifiers.built_in) && shader.stage >= Stage::ray_generation);
+                         (is_subgroup_built_in(qualifiers.built_in) &&
+                          shader.stage >= Stage::ray_generation && shader.stage != Stage::any_hit);
     if (changes && !shader.modes.vulkan_memory_model) module.decorate(id, spv::DecorationVolatile);
   }
+  // Instructions name a payload by its id, so its location has done its work.
+  if (declared.mode >= Mode::ray_payload) qualifiers.location = ir::unset;
   decorate(id, ir::unset, qualifiers, declared.type);
 
   const bool is_shared_block = declared.mode == Mode::shared && held.is_block;

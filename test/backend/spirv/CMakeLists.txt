@@ -1,1 +1,1 @@
-mezzo_add_test(spirv mezzo_judges)
+mezzo_add_test(spirv mezzo_execution_harness)

@@ -22,7 +22,10 @@ std::string Setup::name() const {
   constexpr const char* modes[] = {"16", "relaxed", "32"};
   if (on == Executor::glslang) return "glslang";
   return fmt::format("{} --mediump={}{}{}{}", executor_names[size_t(on)], modes[size_t(mediump)],
-                     level == OptLevel::none ? " -O0" : "", wave_size == 32 ? " --wave=32" : "",
+                     level == OptLevel::none   ? " -O0"
+                     : level == OptLevel::size ? " -Os"
+                                               : "",
+                     wave_size == 32 ? " --wave=32" : "",
                      spills ? fmt::format(" --max-vgprs={} --max-sgprs={}", spill_vgprs, spill_sgprs) : "");
 }
 
@@ -44,6 +47,8 @@ std::vector<Setup> usual_setups() {
       for (bool spills : {false, true})
         setups.push_back({Executor::isa, mediump, OptLevel::speed, wave_size, spills});
   }
+  // Only SPIR-V is written differently for size.
+  setups.push_back({Executor::spirv, MediumpMode::relaxed, OptLevel::size});
   return setups;
 }
 
@@ -52,6 +57,7 @@ std::vector<Setup> all_setups() {
   for (Executor on : {Executor::ir, Executor::isa, Executor::spirv})
     setups.push_back({on, MediumpMode::relaxed});
   for (Setup setup : std::vector(setups)) {
+    if (setup.level == OptLevel::size) continue;
     setup.level = OptLevel::none;
     setups.push_back(setup);
   }

@@ -1,0 +1,2 @@
+mezzo_add_test(reflect mezzo_execution_harness)
+add_dependencies(test_reflect mezzo)
