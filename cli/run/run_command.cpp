@@ -1,7 +1,8 @@
 // `mezzo run FILE`: compiles a shader, builds a job from the command line and the inputs file, and executes
 // it.
+#include "backend/rdna2/sim/simulate.h"
 #include "cli/commands.h"
-#include "cli/driver/compilation.h"
+#include "cli/driver/emit_isa.h"
 #include "cli/io/diagnostic_text.h"
 #include "cli/io/output.h"
 #include "cli/run/inputs.h"
@@ -99,8 +100,15 @@ void cover_image(const exec::Interface& interface, const exec::Place& drawable, 
     job.dispatch.groups[axis] = (sides[axis] - 1) / interface.shader().modes.workgroup_size[axis] + 1;
 }
 
-exec::Result execute(const RunRequest& request, ir::Shader shader, const exec::Job& job) {
-  if (request.on_isa) throw CompileError({}, "this build has no RDNA2 back end");
+exec::Result execute(const RunRequest& request, Compilation& compilation, ir::Shader shader,
+                     const exec::Job& job) {
+  if (request.on_isa) {
+    // The back end starts again from the source, and would repeat what the front end has said.
+    compilation.diagnostics = {};
+    compilation.sources.files.resize(1);
+    const rdna2::Compiled compiled = compile_to_isa(compilation);
+    return rdna2::simulate(encode(compiled.assembly), compiled.metadata, job);
+  }
   passes::optimize(shader, {.level = request.settings.source.opt_level});
   return exec::interpret(shader, job);
 }
@@ -121,7 +129,7 @@ std::string run_shader(const RunRequest& request, Compilation& compilation) try 
   if (job.stage == Stage::compute && !drawables.empty() && !request.groups)
     cover_image(interface, drawables[0], job);
 
-  exec::Result result = execute(request, shader, job);
+  exec::Result result = execute(request, compilation, shader, job);
   for (size_t index = 0; index < drawables.size(); ++index)
     write_output(request.drawings[index].path, encode_png(draw(interface, job, result, drawables[index])));
   if (!request.words) return drawables.empty() ? show_results(interface, job, result, request.as_json) : "";

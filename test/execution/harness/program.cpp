@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include "backend/rdna2/sim/simulate.h"
+#include "cli/driver/emit_isa.h"
 #include "cli/driver/emit_spirv.h"
 #include "ir/exec/interpreter.h"
 #include "passes/pipeline.h"
@@ -30,7 +32,6 @@ std::string Setup::name() const {
 }
 
 bool Setup::is_wanted() const {
-  if (on == Executor::isa) return false;  // ISA_HOOK
   const char* wanted = std::getenv("MEZZO_TEST_ON");
   if (wanted &&
       std::string_view(fmt::format(",{},", wanted)).find(fmt::format(",{},", executor_names[size_t(on)])) ==
@@ -102,7 +103,13 @@ std::vector<uint32_t> Program::make_module(const Setup& setup) {
 Program::Runner Program::make_runner(const Setup& setup) {
   if (setup.on_lavapipe())
     return [module = make_module(setup)](const exec::Job& job) { return run_on_lavapipe(module, job); };
-  // ISA
+  if (setup.on == Executor::isa) {
+    rdna2::Compiled compiled;
+    compile_with(setup, [&](cli::Compilation& compilation) { compiled = cli::compile_to_isa(compilation); });
+    return [code = encode(compiled.assembly), metadata = compiled.metadata](const exec::Job& job) {
+      return rdna2::simulate(code, metadata, job);
+    };
+  }
   ir::Shader compiled = shader(setup.mediump, setup.level);
   if (setup.on == Executor::ir) passes::optimize(compiled, {setup.level});
   return [compiled](const exec::Job& job) { return exec::interpret(compiled, job); };

@@ -19,7 +19,7 @@
 namespace mezzo::test {
 namespace {
 
-constexpr unsigned seconds_per_step = 120;
+constexpr unsigned seconds_per_step = 60;
 
 using Check = std::function<void(size_t, const Report&)>;
 
