@@ -1,0 +1,155 @@
+#!/usr/bin/env python3
+"""Compares mezzo's gfx1030 code with ACO's, shader by shader. bench/README.md explains the method."""
+
+import argparse
+import fnmatch
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+STAGES = (".frag", ".comp", ".vert")
+
+
+@dataclass(frozen=True)
+class Figures:
+    instructions: int
+    vgprs: int
+    waves: int
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    ours: Figures
+    ours_at_32: Figures
+    peer: Figures
+
+
+def run(command: list[str], environment: dict[str, str] | None = None) -> str | None:
+    """The standard output of a command, or None if it fails."""
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    return done.stdout if done.returncode == 0 else None
+
+
+def measure_mezzo(mezzo: str, shader: Path, bits: int) -> Figures | None:
+    output = run([mezzo, "-w", "--target-env=vulkan1.2", f"--mediump={bits}", "--stats=json", str(shader)])
+    if output is None:
+        return None
+    figures = json.loads(output)["shaders"][0]
+    return Figures(figures["instructions"], figures["vgprs"], figures["occupancy"])
+
+
+class Peer:
+    """The best that any of the given Mesa versions achieves, for each figure apart."""
+
+    def __init__(self, program: str, mesa_folders: list[str], half: bool, cache: Path) -> None:
+        self.command = [program] + (["--half-targets"] if half else [])
+        self.mesa_folders = [""] + mesa_folders
+        self.half = half
+        self.cache = cache
+
+    def measure(self, shader: Path) -> Figures | None:
+        key = hashlib.sha256(repr((self.half, self.mesa_folders, shader.suffix)).encode() + shader.read_bytes())
+        saved = self.cache / f"{key.hexdigest()}.json"
+        if not saved.exists():
+            self.cache.mkdir(parents=True, exist_ok=True)
+            saved.write_text(json.dumps(self.compile(shader)))
+        results = json.loads(saved.read_text())
+        if not results:
+            return None
+        return Figures(
+            min(result["instructions"] for result in results),
+            min(result["vgprs_used"] for result in results),
+            # The driver counts a wave64 as two.
+            max(result["waves"] * 32 // result["wave_size"] for result in results),
+        )
+
+    def compile(self, shader: Path) -> list[object]:
+        results: list[object] = []
+        with tempfile.TemporaryDirectory() as folder:
+            for module in self.modules(shader, Path(folder)):
+                for mesa in self.mesa_folders:
+                    output = run(self.command + [module], {**os.environ, "ACO_MESA_DIR": mesa})
+                    if output is not None:
+                        results.append(json.loads(output))
+        return results
+
+    def modules(self, shader: Path, folder: Path) -> list[str]:
+        plain, half = str(folder / "plain.spv"), str(folder / "half.spv")
+        glslang = ["glslangValidator", "-V", "--target-env", "vulkan1.2", str(shader), "-o", plain]
+        if run(glslang) is None and run(glslang + ["-R", "--amb", "--aml"]) is None:
+            return []
+        converts = self.half and run(["spirv-opt", "--convert-relaxed-to-half", "-O", plain, "-o", half]) is not None
+        return [plain, half] if converts else [plain]
+
+
+def find_shaders(folders: list[Path], pattern: str) -> list[tuple[str, Path]]:
+    return [
+        (str(path.relative_to(folder)), path)
+        for folder in folders
+        for path in sorted(folder.rglob("*"))
+        if path.suffix in STAGES and fnmatch.fnmatch(path.name, pattern)
+    ]
+
+
+def print_table(title: str, rows: list[Row]) -> None:
+    def line(name: str, ours: Figures, at_32: Figures, peer: Figures) -> str:
+        return (
+            f"| {name} | {ours.instructions} | {at_32.instructions} | {peer.instructions} "
+            f"| {ours.instructions / peer.instructions:.2f} | {ours.vgprs} | {peer.vgprs} "
+            f"| {ours.vgprs / max(peer.vgprs, 1):.2f} | {ours.waves} | {peer.waves} |"
+        )
+
+    def total(figures: list[Figures]) -> Figures:
+        return Figures(*(sum(getattr(each, field) for each in figures) for field in ("instructions", "vgprs", "waves")))
+
+    print(f"## {title}\n")
+    print("| Shader | Instructions | at 32 bits | ACO | Ratio | VGPRs | ACO | Ratio | Waves | ACO |")
+    print("|---|" + "--:|" * 9)
+    for row in sorted(rows, key=lambda row: row.peer.instructions - row.ours.instructions):
+        print(line(row.name, row.ours, row.ours_at_32, row.peer))
+    totals = (total([row.ours for row in rows]), total([row.ours_at_32 for row in rows]), total([row.peer for row in rows]))
+    print(line(f"**Total of {len(rows)}**", *totals))
+    fewer_waves = [row.name for row in rows if row.ours.waves < row.peer.waves]
+    longer = [row.name for row in rows if row.ours.instructions > row.ours_at_32.instructions]
+    print(f"\nLower occupancy than ACO: {', '.join(fewer_waves) or 'none'}.")
+    print(f"Longer than at 32 bits: {', '.join(longer) or 'none'}.\n")
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
+    parser.add_argument("--aco-stats", required=True, metavar="PROGRAM", help="the script that runs ACO")
+    parser.add_argument("--mesa", action="append", default=[], metavar="FOLDER", help="another, unpacked Mesa")
+    parser.add_argument("--mediump", type=int, choices=(16, 32), default=32)
+    parser.add_argument("--match", default="*", metavar="GLOB", help="only shaders with such a name")
+    parser.add_argument("--mezzo", default="build/mezzo", metavar="PROGRAM")
+    parser.add_argument("--cache", type=Path, default=Path("build/aco-cache"), metavar="FOLDER")
+    return parser.parse_args()
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    peer = Peer(arguments.aco_stats, arguments.mesa, arguments.mediump == 16, arguments.cache)
+    rows = []
+    for name, shader in find_shaders(arguments.folders, arguments.match):
+        theirs = peer.measure(shader)
+        at_32 = measure_mezzo(arguments.mezzo, shader, 32)
+        ours = at_32 if arguments.mediump == 32 else measure_mezzo(arguments.mezzo, shader, 16)
+        if theirs and ours and at_32:
+            rows.append(Row(name, ours, at_32, theirs))
+        else:
+            print(f"{name}: left out, since {'mezzo' if theirs else 'the peer'} does not compile it", file=sys.stderr)
+    for title, is_vertex in (("Fragment and compute shaders", False), ("Vertex shaders", True)):
+        if chosen := [row for row in rows if row.name.endswith(".vert") == is_vertex]:
+            print_table(title, chosen)
+    return 0 if rows else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
