@@ -41,6 +41,9 @@ void simplify_memory(ir::Shader& shader);
 /// gains. For SPIR-V; the ISA back end knows exact costs and chooses for itself.
 void widen_unprofitable(ir::Shader& shader);
 
+/// Returns all lowered float operations to 32 bits with their marks, for a back end that then chooses widths itself.
+void widen_mediump(ir::Shader& shader);
+
 /// Moves invariant work out of loops, and work that one arm alone needs into that arm.
 void move_code(ir::Shader& shader);
 

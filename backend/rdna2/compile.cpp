@@ -57,6 +57,9 @@ Compiled compile(ir::Shader& shader, const Options& options) {
   metadata.wave_size = options.wave_size;
   metadata.workgroup_size = shader.modes.workgroup_size;
 
+  // Only instruction selection knows what 16-bit floats cost. At -O0, all that was lowered stays so.
+  if (options.narrow_mediump && shader.folding == ir::Folding::inexact)
+    passes::run_pass(shader, "widen_mediump", [&] { passes::widen_mediump(shader); });
   passes::run_pass(shader, "expand_indices", [&] {
     if (!expand_indices(shader)) return;
     passes::promote_variables(shader);

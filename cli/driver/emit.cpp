@@ -48,6 +48,7 @@ constexpr EmitKind kinds[] = {
     {"ir", ".ir", false, emit_ir},
     {"ast", ".ast", false, emit_ast},
     {"dot", ".dot", false, emit_dot},
+    {"html", ".html", false, html_report},
     {"preprocessed", ".i", false, emit_preprocessed},
 };
 

@@ -28,10 +28,7 @@ class MachineLog final : public rdna2::machine::StageObserver {
 rdna2::Compiled compile_to_isa(Compilation& compilation, const IsaDetails& details) {
   const Settings& settings = compilation.settings;
   const MediumpMode mediump = settings.mediump.value_or(MediumpMode::bits16);
-  frontend::Options source = compilation.source_options(mediump);
-  // Only instruction selection knows what 16-bit floats cost.
-  source.defer_floats = source.opt_level != OptLevel::none;
-  ir::Shader shader = compilation.translate(source, details.precision);
+  ir::Shader shader = compilation.translate(mediump, details.precision);
   if (!settings.specializations.empty()) passes::specialize(shader, settings.specializations);
   passes::optimize(shader, compilation.pipeline_options());
 

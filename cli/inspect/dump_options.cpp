@@ -24,6 +24,9 @@ constexpr Step spirv_steps[] = {
 };
 
 constexpr Step isa_steps[] = {
+    {"expand_indices", "turn small arrays with dynamic indices into selects"},
+    {"legalize", "split vectors, and expand derefs and built-ins"},
+    
     {"dead_machine_code", "drop unused machine instructions"},
     {"sink_instructions", "move instructions towards their uses"},
     {"batch_loads", "issue loads early and together"},
