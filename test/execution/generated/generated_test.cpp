@@ -69,21 +69,31 @@ bool fails(const std::string& path, const std::string& source, const exec::Job& 
   }
 }
 
+/// Replaces the program in the failures folder by the least of it that fails the first setup that it fails.
+void reduce_program(const std::string& path, const GeneratedProgram& program,
+                    const std::vector<Setup>& setups, const Report& report) {
+  for (const Setup& setup : setups) {
+    const auto still_fails = [&](const std::string& source) {
+      report.doing(setup.name());
+      const auto test = [&] { return fails(path, source, program.job, setup); };
+      return setup.on_lavapipe() ? test() : holds_or_crashes(test);
+    };
+    if (!setup.is_wanted() || !still_fails(program.source)) continue;
+    const std::string reduced = reduce(program.source, still_fails);
+    report.fail("reduced to " + keep_file(path, reduced));
+    return report.fail(*Trial(path, reduced, program.job).check(setup));
+  }
+}
+
 void check_program(uint64_t seed, const Report& report) {
-  const auto [source, job] = generate_program(seed);
-  const std::string path = fmt::format("program-{}.{}", seed, stage_extension(job.stage));
-  if (std::getenv("MEZZO_TEST_ONLY")) keep_file(path, source);
+  const GeneratedProgram program = generate_program(seed);
+  const std::string path = fmt::format("program-{}.{}", seed, stage_extension(program.job.stage));
+  if (std::getenv("MEZZO_TEST_ONLY")) keep_file(path, program.source);
+  if (std::getenv("MEZZO_TEST_REDUCE")) return reduce_program(path, program, setups_for(seed), report);
   report.doing("reference");
-  Trial trial(path, source, job);
-  const std::optional<Setup> failed =
-      check_setups(setups_for(seed), report, [&](const Setup& setup) { return trial.check(setup); });
-  if (!failed) return;
-  const auto still_fails = [&](const std::string& smaller) {
-    report.doing("reducing");
-    return fails(path, smaller, job, *failed);
-  };
-  report.fail("see " +
-              keep_file(path, std::getenv("MEZZO_TEST_REDUCE") ? reduce(source, still_fails) : source));
+  Trial trial(path, program.source, program.job);
+  if (check_setups(setups_for(seed), report, [&](const Setup& setup) { return trial.check(setup); }))
+    report.fail("see " + keep_file(path, program.source));
 }
 
 }  // namespace

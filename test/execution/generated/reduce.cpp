@@ -1,6 +1,9 @@
 // Greedy reduction by lines, from the end, so that uses go before their declarations.
 #include "test/execution/generated/reduce.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <vector>
 
@@ -33,6 +36,18 @@ size_t block_end(const Lines& lines, size_t first) {
 }
 
 }  // namespace
+
+bool holds_or_crashes(const std::function<bool()>& test) {
+  const pid_t child = fork();
+  if (child == 0) {
+    close(STDERR_FILENO);
+    alarm(10);
+    _exit(test());
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  return status != 0;
+}
 
 std::string reduce(const std::string& source, const std::function<bool(const std::string&)>& still_fails) {
   Lines lines = split(source);
