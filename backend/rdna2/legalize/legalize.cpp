@@ -39,6 +39,7 @@ Legalizer::Legalizer(Builder& builder, const Function& source, const Options& op
       shader_(builder.shader()),
       m(builder),
       uses_(count_uses(source)),
+      scaled_(source.size()),
       place_numbers_(source.size()) {
   places_.reserve(32);
 }
@@ -64,7 +65,10 @@ Ref Legalizer::visit(Id id, const Inst& inst, Refs operands) {
       inst.type.is_float() || (inst.type.is_bool() && inst.op >= Op::feq && inst.op <= Op::fle);
   if (!options_.narrow_mediump || inst.is(flag::precise) || !is_on_floats) b.flags &= ~flag::mediump;
 
-  if (can_evaluate(inst.op)) return arithmetic(inst, operands);
+  if (can_evaluate(inst.op)) {
+    const Ref regrouped = regroup(id, operands);
+    return regrouped ? regrouped : m.apply(inst.op, inst.type, operands, inst.imm);
+  }
   if (is_deref(inst.op)) return add_place(id, inst, operands), Ref();
   if (is_texture(inst.op)) return texture(inst, operands);
   if (inst.op >= Op::subgroup_elect && inst.op <= Op::quad_swap) return subgroup(inst, operands);
@@ -110,39 +114,6 @@ Ref Legalizer::visit(Id id, const Inst& inst, Refs operands) {
     case Op::spec_constant: return shader_.spec_constants[inst.imm].default_value;
     default: unsupported("a ray query");
   }
-}
-
-Ref Legalizer::arithmetic(const Inst& inst, Refs operands) {
-  if (inst.op == Op::fadd || inst.op == Op::fsub)
-    if (const Ref sum = sum_with_products(inst, operands)) return sum;
-  return m.apply(inst.op, inst.type, operands, inst.imm);
-}
-
-/// Expands `dot(a, b) + c` and the like again, starting from `c`, which saves the addition.
-Ref Legalizer::sum_with_products(const Inst& inst, Refs operands) {
-  if (shader_.folding != Folding::inexact || inst.is(flag::precise) || inst.type.width() != 32) return {};
-  for (unsigned side = 0; side < 2; ++side) {
-    const Ref term = old.operands(inst)[side];
-    if (!term.is_value() || uses_[term.id()] != 1 || !term.is_in_order()) continue;
-    const Inst& products = old[term.id()];
-    if (products.flags != inst.flags ||
-        (products.op != Op::fdot && products.op != Op::mat_times_vec && products.op != Op::vec_times_mat))
-      continue;
-
-    RefList factors;
-    for (Ref factor : old.operands(products)) {
-      const bool is_column = products.op == Op::mat_times_vec && !factors.empty();
-      if (products.op == Op::vec_times_mat && factors.size() > term.lanes()) break;
-      factors.push_back(is_column ? mapped(factor).slice(0, term.lanes()) : mapped(factor));
-    }
-    Ref addend = operands[1 - side];
-    if (inst.op == Op::fsub) {
-      Ref& subtracted = side == 0 ? addend : factors[0];
-      subtracted = m.fneg(subtracted);
-    }
-    return expand_geometry(m, products.op, factors, 0, addend);
-  }
-  return {};
 }
 
 void Legalizer::visit_return(Refs values) {

@@ -57,6 +57,12 @@ class Legalizer final : public ir::Rewriter {
     bool unchanging = false;
   };
 
+  /// A vector times a scalar.
+  struct Scaled {
+    Ref vector;
+    Ref factor;
+  };
+
   /// The values stored to the four words of an export.
   struct Output {
     std::array<Ref, 4> words;
@@ -71,11 +77,17 @@ class Legalizer final : public ir::Rewriter {
   void visit_return(Refs values) override;
   void pack(ir::Id phi, Ref value, ir::RefList& sent) override;
   Ref unpack(ir::Id phi, Refs& phis) override;
-  Ref arithmetic(const ir::Inst& inst, Refs operands);
-  Ref sum_with_products(const ir::Inst& inst, Refs operands);
   [[noreturn]] void unsupported(std::string_view what) const;
   Ref argument(ArgumentKind kind, unsigned index = 0, ir::ValueType type = ir::Scalar::i32);
   Ref table_address(ArgumentKind kind, unsigned index = 0);
+
+  // regroup.cpp
+  Ref regroup(ir::Id id, Refs operands);
+  const ir::Inst* sole_source(const ir::Inst& reader, unsigned index) const;
+  Scaled as_scaled(const ir::Inst& reader, unsigned index);
+  Ref product_of_scaled(ir::Id id, Refs operands);
+  Ref dot_of_scaled(const ir::Inst& dot);
+  Ref sum_with_products(const ir::Inst& inst, Refs operands);
 
   // places.cpp
   void add_place(ir::Id id, const ir::Inst& deref, Refs operands);
@@ -155,6 +167,7 @@ class Legalizer final : public ir::Rewriter {
   const ir::Shader& shader_;
   Math m;
   std::vector<uint32_t> uses_;
+  std::vector<Scaled> scaled_;
   std::vector<uint32_t> place_numbers_;
   std::vector<Place> places_;
 

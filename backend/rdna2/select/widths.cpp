@@ -136,6 +136,11 @@ class WidthChooser {
     int cost = op == FormOp::phi || op == FormOp::texel ? 0
                : widths_.is_shared(id)                  ? instruction / 2
                                                         : instruction;
+    // Only SDWA reaches halves here, and it takes no literal and needs the condition in vcc.
+    if (op == FormOp::select && width(id) == Width::half) {
+      cost += instruction / 2;
+      for (const Source& source : forms_.sources(id)) cost += source.ref.is_constant() ? instruction : 0;
+    }
     // These move whole registers, with no way to exchange or repeat halves.
     if ((op == FormOp::phi || op == FormOp::select) && width(id) == Width::packed &&
         id < widths_.partner(id)) {
