@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "backend/rdna2/legalize/legalize.h"
-#include "backend/rdna2/select/arguments.h"
 #include "backend/rdna2/select/select.h"
 #include "ir/diagnostics.h"
 #include "ir/liveness.h"
@@ -31,22 +30,6 @@ void check_stage(const ir::Shader& shader) {
                        fmt::format("a gfx1030 workgroup has 1 to {} invocations", max_workgroup_invocations));
 }
 
-/// Selection takes the address of the constants as an argument, which three instructions at the start supply.
-void attach_constant_data(std::vector<uint32_t> words, Compiled& compiled) {
-  if (words.empty()) return;
-  const unsigned first = constant_data_sgpr(compiled.metadata);
-  const Operand low = Operand::sgpr(first), high = Operand::sgpr(first + 1);
-  Instruction prologue[] = {
-      {.opcode = Opcode::s_getpc_b64, .results = {Operand::sgpr(first, 2)}},
-      {.opcode = Opcode::s_add_u32, .results = {low}, .sources = {low, Operand::literal()}},
-      {.opcode = Opcode::s_addc_u32, .results = {high}, .sources = {high, Operand::integer(0)}}};
-  prologue[1].fields.addresses_data = true;
-  std::vector<Instruction>& code = compiled.assembly.instructions;
-  code.insert(code.begin(), std::begin(prologue), std::end(prologue));
-  compiled.assembly.constant_data = std::move(words);
-  compiled.metadata.sgprs = std::max(compiled.metadata.sgprs, first + 2);
-}
-
 }  // namespace
 
 Compiled compile(ir::Shader& shader, const Options& options) {
@@ -62,6 +45,7 @@ Compiled compile(ir::Shader& shader, const Options& options) {
     passes::run_pass(shader, "widen_mediump", [&] { passes::widen_mediump(shader); });
   passes::run_pass(shader, "expand_indices", [&] {
     if (!expand_indices(shader)) return;
+    ir::remove_dead_code(shader.entry());  // The dynamic derefs would hold their variables back.
     passes::promote_variables(shader);
     ir::remove_dead_code(shader.entry());
   });
@@ -70,11 +54,7 @@ Compiled compile(ir::Shader& shader, const Options& options) {
   passes::run_pass(shader, "legalize", [&] { constant_data = legalize(shader, options, metadata); });
   machine::Program program = select_instructions(shader, options, 4 * constant_data.size(), metadata);
   compiled.assembly = machine::lower(std::move(program), options.machine, metadata);
-
-  const size_t lowered = compiled.assembly.instructions.size();
-  attach_constant_data(std::move(constant_data), compiled);
-  if (std::vector<machine::LiveRegisters>* live = options.machine.live_registers)
-    live->insert(live->begin(), compiled.assembly.instructions.size() - lowered, {});
+  compiled.assembly.constant_data = std::move(constant_data);
   return compiled;
 }
 

@@ -76,7 +76,7 @@ Ref Legalizer::visit(Id id, const Inst& inst, Refs operands) {
     case Op::load: {
       const Place& place = place_of(inst);
       if (place.mode == Mode::input) return input(place, inst.type);
-      if (place.mode == Mode::output) return b.undefined(inst.type);
+      if (place.mode == Mode::output) unsupported("an output of this size");
       return load(address_of(place), inst.type, place.lane_stride);
     }
     case Op::store: {

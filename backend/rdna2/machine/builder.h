@@ -35,6 +35,10 @@ class Builder {
 
   /// What the wave starts with in register `reg`. Call it at any time, once per register.
   Value argument(RegClass type, unsigned reg);
+  /// The address of the constants after the code, as an argument in the free pair of SGPRs at `reg`.
+  Value constant_data_address(unsigned reg) {
+    return argument(RegClass::sgpr(2), program_.constant_data_sgpr = reg);
+  }
   /// Sets m0 for the rest of the program. Call it once, outside control flow; it is dropped if not used.
   void set_m0(Value value);
 

@@ -47,6 +47,14 @@ void set_up_scratch(Output& out, const Metadata& metadata) {
   out.add(Opcode::s_setreg_b32, {}, {high}).fields.immediate = hardware_register::scratch_high;
 }
 
+void find_constant_data(Output& out, unsigned sgpr) {
+  const Operand low = Operand::sgpr(sgpr);
+  const Operand high = Operand::sgpr(sgpr + 1);
+  out.add(Opcode::s_getpc_b64, Operand::sgpr(sgpr, 2));
+  out.add(Opcode::s_add_u32, low, {low, Operand::literal()}).fields.addresses_data = true;
+  out.add(Opcode::s_addc_u32, high, {high, Operand::integer(0)});
+}
+
 void count_registers(const Assembly& assembly, Metadata& metadata) {
   metadata.vgprs = metadata.sgprs = 0;
   const auto count = [&](Operand operand) {
@@ -136,6 +144,7 @@ Assembly lower(Program program, const LowerOptions& options, Metadata& metadata)
   if (options.live_registers) trace.emplace(program);
   Output out(program, allocation, first_spill_byte);
   if (metadata.scratch_bytes != 0) set_up_scratch(out, metadata);
+  if (program.constant_data_sgpr != 0) find_constant_data(out, program.constant_data_sgpr);
   emit_program(out);
   Assembly assembly{.instructions = std::move(out.code), .wave_size = program.wave_size};
   clean_branches(assembly.instructions);

@@ -22,7 +22,7 @@ Value Selector::argument(ArgumentKind kind, unsigned index) {
 /// A raw buffer, so that an index out of range reads zero.
 Value Selector::constant_data_descriptor() {
   constexpr uint32_t raw_dwords = 0x31016fac;  // xyzw in order, 32-bit floats, bounds checked in bytes
-  const Value address = b.argument(RegClass::sgpr(2), constant_data_sgpr(metadata_));
+  const Value address = b.constant_data_address(constant_data_sgpr(metadata_));
   const Value high = word_operation(ir::Op::iand, address.dword(1), Value::constant(0xffff));
   return b.vector(Kind::sgpr, {address.dword(0), high, Value::constant(uint32_t(constant_data_bytes_)),
                                Value::constant(raw_dwords)});
