@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "backend/rdna2/machine/instruction_facts.h"
+#include "backend/rdna2/machine/lifetimes.h"
 #include "backend/rdna2/machine/live_ranges.h"
 #include "backend/rdna2/machine/stages.h"
 
@@ -13,8 +14,6 @@ namespace {
 
 /// The most instructions that move up with one load.
 constexpr size_t longest_address_chain = 32;
-/// SGPRs cost no occupancy, but exec saves and alignment need some room.
-constexpr unsigned sgpr_headroom = 22;
 
 enum class LoadKind : uint8_t { none, vector, shared, table, scalar_buffer };
 
@@ -28,23 +27,38 @@ LoadKind kind_of(const Inst& inst) {
 
 bool is_scalar(LoadKind kind) { return kind >= LoadKind::table; }
 
+/// In halves.
+struct Pressure {
+  int32_t vector = 0;
+  int32_t scalar = 0;
+
+  static Pressure of(Value value) {
+    return {value.is_vgpr() ? value.halves : 0, value.kind == Kind::sgpr ? value.halves : 0};
+  }
+  Pressure& operator+=(Pressure other) { return *this = {vector + other.vector, scalar + other.scalar}; }
+  Pressure operator-() const { return {-vector, -scalar}; }
+  Pressure max(Pressure other) const {
+    return {std::max(vector, other.vector), std::max(scalar, other.scalar)};
+  }
+};
+
 /// An instruction in the order being built.
 struct Node {
   uint32_t inst;
   LoadKind load;
-  std::array<int32_t, 2> pressure;  ///< Halves of VGPRs, then of SGPRs.
+  Pressure pressure;
 };
 
 /// Moves the loads of one kind.
 class Batcher {
  public:
   Batcher(const Program& program, std::vector<Node>& nodes, std::span<const uint8_t> uses, LoadKind kind,
-          int budget)
+          Pressure budget)
       : program_(program),
         nodes_(nodes),
         uses_(uses),
         kind_(kind),
-        file_(is_scalar(kind)),
+
         budget_(budget),
         defined_at_(program.temps.size()),
         roles_(nodes.size(), Role::stays),
@@ -60,7 +74,7 @@ class Batcher {
       }
       if (nodes_[index].load == LoadKind::table) last_table_load_ = index;
       for (Value result : program_.results(inst)) defined_at_[result.id] = index;
-      peak_ = std::max(peak_, nodes_[index].pressure[file_]);
+      peak_ = peak_.max(nodes_[index].pressure);
       if (has_effect(inst)) last_effect_ = index;
       if (!inst.is_hardware() && has_effect(inst)) last_lane_change_ = index;
       if (ends_stretch(inst)) start_batch(index + 1);
@@ -101,7 +115,7 @@ class Batcher {
     addresses_.clear();
     loads_.clear();
     anchor_ = anchor;
-    peak_ = nodes_[anchor - 1].pressure[file_];
+    peak_ = nodes_[anchor - 1].pressure;
   }
 
   void add_load(uint32_t index) {
@@ -132,20 +146,22 @@ class Batcher {
     return true;
   }
 
-  int halves_in_file(Value value) const {
-    return (file_ ? value.kind == Kind::sgpr : value.is_vgpr()) ? value.halves : 0;
-  }
-
   /// The load's result takes the place of its moved addresses; moved values with other uses stay live too.
-  int added_pressure(const Inst& load, size_t first_address) const {
-    int addresses = 0;
+  Pressure added_pressure(const Inst& load, size_t first_address) const {
+    Pressure added;
     for (Value source : program_.sources(load))
-      if (source.is_temp() && defined_at_[source.id] >= anchor_) addresses += halves_in_file(source);
-    int shared = 0;
+      if (source.is_temp() && uses_[source.id] == 1 && defined_at_[source.id] >= anchor_)
+        added += Pressure::of(source);
+    added = added.max(Pressure::of(program_.results(load)[0]));
     for (uint32_t index : std::span(addresses_).subspan(first_address))
       for (Value result : program_.results(inst_at(index)))
-        if (uses_[result.id] > 1) shared += halves_in_file(result);
-    return std::max(addresses, halves_in_file(program_.results(load)[0])) + shared;
+        if (uses_[result.id] > 1 || nodes_[index].load != LoadKind::none) added += Pressure::of(result);
+    return added;
+  }
+
+  bool has_room_for(Pressure added) const {
+    return (added.vector == 0 || peak_.vector + added.vector <= budget_.vector) &&
+           (added.scalar == 0 || peak_.scalar + added.scalar <= budget_.scalar);
   }
 
   bool join_batch(uint32_t index) {
@@ -156,15 +172,15 @@ class Batcher {
     for (size_t next = first_address; can_move && next < addresses_.size(); ++next)
       can_move = take_sources(inst_at(addresses_[next]), limit);
 
-    const int added = can_move ? added_pressure(load, first_address) : 0;
-    if (!can_move || peak_ + added > budget_) {
+    const Pressure added = can_move ? added_pressure(load, first_address) : Pressure();
+    if (!can_move || !has_room_for(added)) {
       for (uint32_t address : std::span(addresses_).subspan(first_address)) roles_[address] = Role::stays;
       addresses_.resize(first_address);
       return false;
     }
     peak_ += added;
     added_[anchor_] += added;
-    added_[index] -= added;
+    added_[index] += -added;
     add_load(index);
     return true;
   }
@@ -174,11 +190,11 @@ class Batcher {
     order.reserve(nodes_.size());
     auto batch = batches_.begin();
     size_t next_moved = 0;
-    int32_t added = 0;
+    Pressure added;
     for (uint32_t index = 0; index < nodes_.size(); ++index) {
       added += added_[index];
-      std::array<int32_t, 2> pressure = nodes_[index].pressure;
-      pressure[file_] += added;
+      Pressure pressure = nodes_[index].pressure;
+      pressure += added;
       for (; batch != batches_.end() && batch->anchor == index; ++batch)
         for (; next_moved < batch->end; ++next_moved)
           order.emplace_back(nodes_[moved_[next_moved]]).pressure = pressure;
@@ -191,12 +207,11 @@ class Batcher {
   std::vector<Node>& nodes_;
   const std::span<const uint8_t> uses_;
   const LoadKind kind_;
-  const size_t file_;
-  const int budget_;
+  const Pressure budget_;
 
   std::vector<uint32_t> defined_at_;
   std::vector<Role> roles_;
-  std::vector<int32_t> added_;  ///< Changes of the added pressure.
+  std::vector<Pressure> added_;  ///< Changes of the added pressure.
   std::vector<uint32_t> moved_;
   std::vector<Batch> batches_;
   uint32_t last_effect_ = 0;
@@ -206,15 +221,23 @@ class Batcher {
 
   // The open batch.
   uint32_t anchor_ = 0;
-  int peak_ = 0;
+  Pressure peak_;
   std::vector<uint32_t> addresses_;
   std::vector<uint32_t> loads_;
 };
 
-/// Batches may use the registers that the shader needs anyway, and at least a few.
-int vgpr_budget(int peak_halves, unsigned limit) {
-  constexpr int least_vgprs = 8;
-  return std::min(std::max(peak_halves, 2 * least_vgprs), 2 * int(limit));
+/// Batches may use a few more registers than the shader needs anyway, but none that would cost it a wave.
+int vgpr_budget(int peak_halves, unsigned limit, unsigned wave_size) {
+  constexpr int least = 8;
+  constexpr int extra = 2;
+  constexpr int placement_loss = 2;
+  // Registers are granted in steps, and the first four steps still let all waves in.
+  const int step = wave_size == 64 ? 8 : 16;
+  const int peak = (peak_halves + 1) / 2;
+  const int granted = std::max(4, (peak + step - 1) / step) * step;
+  const int wanted = std::max(least, peak + std::max(extra, peak / 8));
+  return std::max(std::min(peak_halves, 2 * int(limit)),
+                  2 * std::min({wanted, granted - placement_loss, int(limit) - placement_loss}));
 }
 
 }  // namespace
@@ -233,13 +256,14 @@ void batch_loads(Program& program, unsigned vgpr_limit, unsigned sgpr_limit) {
 
   const LiveRanges ranges = find_live_ranges(program);
   const std::vector<int32_t> vgprs = find_pressure(program, ranges, Kind::vgpr);
-  const std::vector<int32_t> sgprs = find_pressure(program, ranges, Kind::sgpr);
+  const std::vector<int32_t> sgprs = estimate_sgpr_pressure(program, find_lifetimes(program));
   for (uint32_t index = 0; index < nodes.size(); ++index)
-    nodes[index].pressure = {vgprs[write_point(index)], sgprs[write_point(index)]};
-  const std::array<int, 2> budgets = {vgpr_budget(*std::max_element(vgprs.begin(), vgprs.end()), vgpr_limit),
-                                      2 * (int(sgpr_limit) - int(sgpr_headroom))};
+    nodes[index].pressure = {vgprs[write_point(index)], sgprs[index]};
+  const Pressure budget = {
+      vgpr_budget(*std::max_element(vgprs.begin(), vgprs.end()), vgpr_limit, program.wave_size),
+      sgpr_budget(sgpr_limit)};
   for (LoadKind kind : {LoadKind::vector, LoadKind::shared, LoadKind::table, LoadKind::scalar_buffer})
-    if (kinds >> unsigned(kind) & 1) Batcher(program, nodes, uses, kind, budgets[is_scalar(kind)]).run();
+    if (kinds >> unsigned(kind) & 1) Batcher(program, nodes, uses, kind, budget).run();
 
   std::vector<Inst> code;
   code.reserve(nodes.size());

@@ -77,8 +77,7 @@ class Coalescer {
   int64_t& name_of(uint32_t temp, unsigned offset) { return names_[ranges_.temps[temp].piece_at(offset)]; }
 
   void find_joins() {
-    const std::vector<Extent> extents =
-        program_.constructs.empty() ? std::vector<Extent>() : find_extents(program_);
+    const std::vector<Extent> extents = find_extents(program_);
     uint32_t loop_depth = 0;
     for (const Inst& inst : program_.code) {
       const std::span<const Value> sources = program_.sources(inst);

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "backend/rdna2/machine/instruction_facts.h"
+#include "backend/rdna2/machine/lifetimes.h"
 #include "backend/rdna2/machine/rewriter.h"
 #include "backend/rdna2/machine/stages.h"
 
@@ -19,9 +20,11 @@ namespace {
 class PhiPreparer {
  public:
   explicit PhiPreparer(Program& program)
-      : program_(program), extents_(find_extents(program)), clean_(program), out_(program) {
-    find_last_uses();
-  }
+      : program_(program),
+        extents_(find_extents(program)),
+        lifetimes_(find_lifetimes(program)),
+        clean_(program),
+        out_(program) {}
 
   void run() {
     for (uint32_t index = 0; index < program_.code.size(); ++index) {
@@ -41,25 +44,6 @@ class PhiPreparer {
   }
 
  private:
-  /// Where each value is last read. One that is read in a loop that it is not from counts as read at its end.
-  void find_last_uses() {
-    last_use_.resize(program_.temps.size());
-    std::vector<uint32_t> defined_at(program_.temps.size());
-    std::vector<Extent> loops;
-    for (uint32_t index = 0; index < program_.code.size(); ++index) {
-      const Inst& inst = program_.code[index];
-      for (Value source : program_.sources(inst)) {
-        if (!source.is_temp()) continue;
-        const bool from_outside = !loops.empty() && defined_at[source.id] < loops.back().begin;
-        last_use_[source.id] = std::max(last_use_[source.id], from_outside ? loops.back().end : index);
-      }
-      for (Value result : program_.results(inst))
-        if (result.is_temp()) defined_at[result.id] = index;
-      if (inst.opens() && program_.construct(inst).repeats) loops.push_back(extents_[inst.fields.immediate]);
-      if (inst.pseudo == Pseudo::repeat) loops.pop_back();
-    }
-  }
-
   const Inst& end_of(const Inst& control) const {
     return program_.code[extents_[control.fields.immediate].end];
   }
@@ -159,7 +143,7 @@ class PhiPreparer {
       if (value.kind == Kind::undefined || value.halves != target.halves || is_gathered(jump, target))
         continue;
       const bool is_whole = value.kind == target.kind && program_.temps[value.id].type.halves == value.halves;
-      const bool lives_on = is_whole && jump.pseudo == Pseudo::yield && last_use_[value.id] > end_if;
+      const bool lives_on = is_whole && jump.pseudo == Pseudo::yield && lifetimes_[value.id].last > end_if;
       if (value.kind == target.kind && !lives_on) continue;
       const Value copy = out_.copy(program_.temps[target.id].type, value);
       // Were it to share the register of the value that it copies, it could not share the phi's.
@@ -178,7 +162,7 @@ class PhiPreparer {
 
   Program& program_;
   const std::vector<Extent> extents_;
-  std::vector<uint32_t> last_use_;
+  const std::vector<Lifetime> lifetimes_;
   CleanMasks clean_;
   Rewriter out_;
 };

@@ -44,6 +44,7 @@ Inst Program::make(Inst model, Values results, Values sources) {
 
 std::vector<Extent> find_extents(const Program& program) {
   std::vector<Extent> extents(program.constructs.size());
+  if (extents.empty()) return extents;
   for (uint32_t index = 0; index < program.code.size(); ++index) {
     const Inst& inst = program.code[index];
     if (!inst.is_control() || inst.is_jump()) continue;

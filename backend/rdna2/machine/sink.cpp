@@ -2,10 +2,12 @@
 // from its end. An instruction whose users are all placed goes next if that frees at least as many registers
 // as it makes live; otherwise the last unplaced one in source order does. So the pressure never rises above
 // that of the source order, and inputs, constants and loads end up just before their first use.
+#include <algorithm>
 #include <bit>
 #include <utility>
 
 #include "backend/rdna2/machine/instruction_facts.h"
+#include "backend/rdna2/machine/lifetimes.h"
 #include "backend/rdna2/machine/stages.h"
 
 namespace mezzo::rdna2::machine {
@@ -17,9 +19,13 @@ uint64_t halves_of(Value value) { return (~uint64_t(0) >> (64 - value.halves)) <
 
 class Sinker {
  public:
-  explicit Sinker(Program& program)
+  Sinker(Program& program, unsigned sgpr_limit)
       : program_(program),
         code_(program.code),
+        lifetimes_(find_lifetimes(program)),
+        sgpr_pressure_(estimate_sgpr_pressure(program, lifetimes_)),
+        sgpr_peak_(*std::max_element(sgpr_pressure_.begin(), sgpr_pressure_.end())),
+        sgpr_room_(sgpr_budget(sgpr_limit)),
         temps_(program.temps.size()),
         nodes_(code_.size()),
         order_(code_.size()) {}
@@ -28,9 +34,10 @@ class Sinker {
     link();
     unfilled_ = code_.size();
     effects_ = nodes_.back().effects_before;
-    for (auto index = uint32_t(code_.size()); index-- > 0;) {
-      if (nodes_[index].is_placed) continue;
-      place(index);
+    for (cursor_ = uint32_t(code_.size()); cursor_-- > 0;) {
+      sgpr_room_ += nodes_[cursor_].held_sgprs;
+      if (nodes_[cursor_].is_placed) continue;
+      place(cursor_);
       while (!candidates_.empty()) {
         const uint32_t candidate = candidates_.back();
         candidates_.pop_back();
@@ -50,6 +57,7 @@ class Sinker {
     uint32_t stretch = 0;
     uint32_t effects_before = 0;
     uint32_t unplaced_uses = 0;
+    int16_t held_sgprs = 0;  ///< Halves whose life would end here in source order, but now goes on.
     bool is_placed = false;
     bool is_watching = false;
   };
@@ -85,6 +93,11 @@ class Sinker {
     for (Value source : program_.sources(inst)) {
       if (!source.is_temp()) continue;
       TempState& temp = temps_[source.id];
+      if (would_outlive(source)) {
+        const int halves = program_.temps[source.id].type.halves;
+        sgpr_room_ -= halves;
+        nodes_[lifetimes_[source.id].last].held_sgprs += halves;
+      }
       if (halves_of(source) & ~temp.live_halves) {
         temp.live_halves |= halves_of(source);
         for (uint32_t at = temp.first_watcher; at != none; at = watchers_[at].next)
@@ -98,6 +111,26 @@ class Sinker {
     if (condition == none || !may_move(condition) || is_load(code_[condition])) return;
     forced_ = condition;
     candidates_.push_back(condition);
+  }
+
+  /// Whether a use at the cursor makes an SGPR live longer than it does in source order.
+  bool would_outlive(Value source) const {
+    return source.kind == Kind::sgpr && temps_[source.id].live_halves == 0 &&
+           lifetimes_[source.id].last < cursor_;
+  }
+
+  bool has_sgpr_room(std::span<const Value> sources) const {
+    constexpr uint32_t longest_search = 256;
+    int32_t room = sgpr_room_;
+    uint32_t first = cursor_;
+    for (Value source : sources) {
+      if (!would_outlive(source)) continue;
+      room -= program_.temps[source.id].type.halves;
+      first = std::min(first, lifetimes_[source.id].last);
+    }
+    if (first == cursor_ || sgpr_peak_ <= room) return true;
+    return cursor_ - first <= longest_search &&
+           *std::max_element(&sgpr_pressure_[first], &sgpr_pressure_[cursor_]) <= room;
   }
 
   static bool takes_condition(const Inst& inst) {
@@ -131,7 +164,7 @@ class Sinker {
     }
     if (vector_change < 0 ||
         (vector_change == 0 && (scalar_change <= 0 || program_.results(inst)[0].is_vgpr())))
-      return true;
+      if (has_sgpr_room(sources)) return true;
 
     if (std::exchange(nodes_[index].is_watching, true)) return false;
     for (Value source : sources) {
@@ -148,6 +181,11 @@ class Sinker {
 
   Program& program_;
   const std::vector<Inst>& code_;
+  const std::vector<Lifetime> lifetimes_;
+  const std::vector<int32_t> sgpr_pressure_;  ///< In source order.
+  const int32_t sgpr_peak_;
+  int32_t sgpr_room_;  ///< The budget, less the SGPRs that are live at `cursor_` only because a user sank.
+  uint32_t cursor_ = 0;
   std::vector<TempState> temps_;
   std::vector<Node> nodes_;
   std::vector<Inst> order_;
@@ -161,6 +199,6 @@ class Sinker {
 
 }  // namespace
 
-void sink_instructions(Program& program) { Sinker(program).run(); }
+void sink_instructions(Program& program, unsigned sgpr_limit) { Sinker(program, sgpr_limit).run(); }
 
 }  // namespace mezzo::rdna2::machine

@@ -81,6 +81,7 @@ class SpillWriter {
       if (value.is_temp()) value.kind = program_.temps[value.id].type.kind;
     };
     for (Value& operand : program_.operands) update_kind(operand);
+    find_read_dwords();
     for (Construct& construct : program_.constructs) update_kind(construct.saved);
 
     const std::vector<Inst>& code = program_.code;
@@ -108,6 +109,27 @@ class SpillWriter {
 
   bool reads_exec(const Inst& inst) const {
     return inst.source_count == 1 && program_.sources(inst)[0].kind == Kind::exec;
+  }
+
+  void find_read_dwords() {
+    read_dwords_.resize(program_.temps.size());
+    for (const Inst& inst : program_.code)
+      for (Value source : program_.sources(inst))
+        if (is_slot(source.kind))
+          for (unsigned half = source.offset; half < source.offset + source.halves; ++half)
+            read_dwords_[source.id] |= 1u << half / 2;
+  }
+
+  /// Stores only the parts of a vector that are read.
+  void store(Transfer transfer) {
+    std::vector<Value> parts;
+    for (unsigned half = 0; half < transfer.slot.halves; half += 2) {
+      const Value part = transfer.temp.part(half, std::min(2u, transfer.slot.halves - half));
+      const bool is_needed =
+          program_.temps[transfer.slot.id].reassigned || (read_dwords_[transfer.slot.id] >> half / 2 & 1);
+      parts.push_back(is_needed ? part : Value::undefined(part.halves));
+    }
+    out_.add(Pseudo::copy, {transfer.slot}, parts);
   }
 
   Value stand_in(Value slot) {
@@ -146,12 +168,13 @@ class SpillWriter {
   }
 
   void flush_stores() {
-    for (const Transfer& store : stores_) out_.add(Pseudo::copy, {store.slot}, {store.temp});
+    for (Transfer transfer : stores_) store(transfer);
     stores_.clear();
   }
 
   Program& program_;
   Rewriter out_;
+  std::vector<uint32_t> read_dwords_;  ///< By spilled temporary, a bit for each.
   std::vector<Transfer> reloads_;
   std::vector<Transfer> stores_;
 };

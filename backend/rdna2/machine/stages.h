@@ -8,7 +8,7 @@ namespace mezzo::rdna2::machine {
 void remove_dead_code(Program& program);
 
 /// Moves instructions down to their first use wherever that does not raise register pressure.
-void sink_instructions(Program& program);
+void sink_instructions(Program& program, unsigned sgpr_limit);
 
 /// Moves loads up into batches that share one wait, as far as spare registers allow.
 void batch_loads(Program& program, unsigned vgpr_limit, unsigned sgpr_limit);
