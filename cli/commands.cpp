@@ -6,8 +6,8 @@ std::vector<Command> commands() {
   return {
       {"run", "execute a shader on the CPU", run_command},
       {"bake", "compile many shaders and their permutations", bake_command},
-      {"manual", "write the man page, or completion for a shell", manual_command},
       {"opt", "run passes on IR text", opt_command},
+      {"manual", "write the man page, or completion for a shell", manual_command},
   };
 }
 

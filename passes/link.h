@@ -6,6 +6,7 @@
 
 #include "ir/diagnostics.h"
 #include "ir/shader.h"
+#include "passes/pipeline.h"
 
 namespace mezzo::passes {
 
@@ -19,9 +20,9 @@ void check_varyings(const ir::Shader& producer, const ir::Shader& consumer, Diag
 /// Reports the resources of `later` whose binding holds another type of descriptor in `earlier`.
 void check_bindings(const ir::Shader& earlier, const ir::Shader& later, Diagnostics& diagnostics);
 
-/// Optimizes checked stages, given in pipeline order: constant varyings move into the stage that reads them,
-/// and unread ones go, with the code that computes them. The varyings that stay keep their locations, and the
-/// outputs of the last stage stay as they are.
-void link_varyings(std::span<ir::Shader* const> stages, OptLevel level);
+/// Takes checked stages in pipeline order, each after `optimize` under `options`. Constant varyings move into
+/// the stage that reads them, and unread ones go, with the code that computes them. The varyings that stay
+/// keep their locations, and the outputs of the last stage stay as they are.
+void link_varyings(std::span<ir::Shader* const> stages, const PipelineOptions& options);
 
 }  // namespace mezzo::passes

@@ -4,7 +4,6 @@
 #include "ir/deref.h"
 #include "ir/rewriter.h"
 #include "passes/link.h"
-#include "passes/pipeline.h"
 #include "passes/varyings.h"
 
 namespace mezzo::passes {
@@ -196,14 +195,10 @@ bool remove_unread(Shader& producer, Shader& consumer) {
 
 }  // namespace
 
-void link_varyings(std::span<Shader* const> stages, OptLevel level) {
-  // Each back end optimizes again for its own ends, so nothing here may be done for the hardware's sake.
-  const PipelineOptions options{.level = level, .for_hardware = false};
+void link_varyings(std::span<Shader* const> stages, const PipelineOptions& options) {
   const auto is_fed = [&](size_t index) { return index > 0 && feeds_next_stage(stages[index - 1]->stage); };
   for (size_t index = 0; index < stages.size(); ++index) {
     Shader& shader = *stages[index];
-    if (!is_fed(index) && !(index + 1 < stages.size() && is_fed(index + 1))) continue;
-    optimize(shader, options);
     if (!is_fed(index) || !propagate_constants(*stages[index - 1], shader)) continue;
     after_pass(shader, "propagate_varyings");
     optimize(shader, options);

@@ -49,12 +49,12 @@ void optimize(ir::Shader& shader, const PipelineOptions& options) {
     }
     run("simplify_memory");
     run("flatten_branches");
-    if (!options.for_hardware) run("widen_unprofitable");
+    if (!options.for_hardware && options.is_last_run) run("widen_unprofitable");
   }
   run("remove_dead_code");
   if (options.warnings) warn_of_divergent_derivatives(shader, *options.warnings);
   if (optimizes && options.for_hardware) run("move_code");
-  shader.is_optimized = true;
+  shader.is_optimized = options.is_last_run;
 }
 
 }  // namespace mezzo::passes

@@ -15,6 +15,8 @@ struct PipelineOptions {
   /// hardware.
   bool for_hardware = true;
   Diagnostics* warnings = nullptr;  ///< Receives those of passes/warnings.h, if set.
+  /// False when a back end will run the pipeline again, and so make the choices of width.
+  bool is_last_run = true;
 };
 
 /// Leaves one function with no calls and no dead code. Variables are SSA values, except where they are

@@ -1,8 +1,6 @@
 // Times a bake beside what it replaces: Ninja, running glslc once for each stage of each variant.
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "bench/speed/benchmarks.h"
 #include "cli/bake/variants.h"
 #include "cli/driver/parallel.h"
@@ -12,8 +10,6 @@
 
 namespace mezzo::bench {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// One word of a shell command in a Ninja file.
 std::string quoted(std::string_view word) {
@@ -45,16 +41,10 @@ std::string ninja_file(const Setup& setup, const cli::Manifest& manifest,
   return text;
 }
 
-/// The best of the runs, each after the `fresh` folders have been deleted.
-double milliseconds(const Words& command, int runs, const Words& fresh = {}) {
-  double best = 0;
-  for (int run = 0; run < runs; ++run) {
-    for (const std::string& folder : fresh) fs::remove_all(folder);
-    const std::optional<Cost> cost = measure(command, 1);
-    if (!cost) throw std::runtime_error(command[0] + " failed");
-    best = run == 0 ? cost->milliseconds : std::min(best, cost->milliseconds);
-  }
-  return best;
+Cost cost_of(const Words& command, int runs, const Words& fresh = {}) {
+  const std::optional<Cost> cost = measure(command, runs, fresh);
+  if (!cost) throw std::runtime_error(command[0] + " failed");
+  return *cost;
 }
 
 }  // namespace
@@ -67,21 +57,24 @@ void measure_bake(const Setup& setup, const std::string& manifest_path, bool wit
   const Words bake =
       Words{setup.mezzo, "bake", manifest_path, "-o", "baked", "--cache", "cache"} + threads + setup.flags;
 
-  const double first = milliseconds(bake, setup.runs, {"baked", "cache"});
-  const auto row = [&](std::string_view what, double time) {
-    fmt::print("| {} | {:.1f} | {:.3f} |\n", what, time, time / first);
+  const Cost first = cost_of(bake, setup.runs, {"baked", "cache"});
+  const auto row = [&](std::string_view what, const Cost& cost) {
+    fmt::print("| {} | {:.1f} | {:.3f} | {:.1f} | {:.3f} |\n", what, cost.milliseconds,
+               cost.milliseconds / first.milliseconds, cost.processor_milliseconds,
+               cost.processor_milliseconds / first.processor_milliseconds);
     std::fflush(stdout);
   };
-  fmt::print("| {} variants, {} threads | ms | Over the first bake |\n|---|---|---|\n", variants.size(),
-             threads[1]);
+  fmt::print(
+      "| {} variants, {} threads | Wall ms | Over first | CPU ms | Over first |\n|---|---|---|---|---|\n",
+      variants.size(), threads[1]);
   row("First bake, empty cache", first);
-  row("Again, nothing changed", milliseconds(bake, setup.runs));
-  row("New output folder, full cache", milliseconds(bake, setup.runs, {"baked"}));
+  row("Again, nothing changed", cost_of(bake, setup.runs));
+  row("New output folder, full cache", cost_of(bake, setup.runs, {"baked"}));
   if (!with_peer) return;
   cli::write_output("build.ninja",
                     ninja_file(setup, manifest, variants, cli::SourceTree(cli::folder_of(manifest_path))));
-  row("Ninja running `glslc -O`", milliseconds(Words{"ninja"} + threads, 1));
-  row("Ninja again, nothing changed", milliseconds(Words{"ninja"} + threads, setup.runs));
+  row("Ninja running `glslc -O`", cost_of(Words{"ninja"} + threads, 1));
+  row("Ninja again, nothing changed", cost_of(Words{"ninja"} + threads, setup.runs));
 }
 
 }  // namespace mezzo::bench

@@ -8,10 +8,13 @@
 
 #include <algorithm>
 #include <chrono>
+#include <filesystem>
 #include <stdexcept>
 
 namespace mezzo::bench {
 namespace {
+
+double milliseconds(timeval time) { return double(time.tv_sec) * 1e3 + double(time.tv_usec) / 1e3; }
 
 std::optional<Cost> run_once(const Words& command) {
   std::vector<char*> arguments(command.size() + 1);
@@ -32,17 +35,21 @@ std::optional<Cost> run_once(const Words& command) {
   const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
   if (status != 0) return std::nullopt;
   // Linux starts a child's peak at its parent's, so no figure is below this program's few megabytes.
-  return Cost{time.count(), double(usage.ru_maxrss) / 1024};
+  return Cost{time.count(), double(usage.ru_maxrss) / 1024,
+              milliseconds(usage.ru_utime) + milliseconds(usage.ru_stime)};
 }
 
 }  // namespace
 
-std::optional<Cost> measure(const Words& command, int runs) {
-  std::optional<Cost> best = run_once(command);
-  for (int run = 1; best && run < runs; ++run) {
+std::optional<Cost> measure(const Words& command, int runs, const Words& fresh) {
+  std::optional<Cost> best;
+  for (int run = 0; run < runs; ++run) {
+    for (const std::string& folder : fresh) std::filesystem::remove_all(folder);
     const std::optional<Cost> cost = run_once(command);
     if (!cost) return std::nullopt;
-    best = Cost{std::min(best->milliseconds, cost->milliseconds), std::min(best->megabytes, cost->megabytes)};
+    if (!best) best = cost;
+    best = Cost{std::min(best->milliseconds, cost->milliseconds), std::min(best->megabytes, cost->megabytes),
+                std::min(best->processor_milliseconds, cost->processor_milliseconds)};
   }
   return best;
 }

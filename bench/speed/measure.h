@@ -15,8 +15,9 @@ inline Words operator+(Words words, const Words& more) {
 }
 
 struct Cost {
-  double milliseconds = 0;  ///< Wall time, from the spawn to the end of the wait.
-  double megabytes = 0;     ///< Peak resident memory.
+  double milliseconds = 0;            ///< Wall time, from the spawn to the end of the wait.
+  double megabytes = 0;               ///< Peak resident memory.
+  double processor_milliseconds = 0;  ///< User and system time, with that of its children.
 };
 
 struct Setup {
@@ -36,6 +37,7 @@ struct Setup {
 };
 
 /// The least cost of `runs` runs, which is the one least disturbed. Nothing if the command fails.
-std::optional<Cost> measure(const Words& command, int runs);
+/// The `fresh` folders are deleted before each run.
+std::optional<Cost> measure(const Words& command, int runs, const Words& fresh = {});
 
 }  // namespace mezzo::bench

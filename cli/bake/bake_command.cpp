@@ -93,7 +93,7 @@ class Bake {
     write_depfile();
     output_.publish(index);
     if (!index.has_failures)
-      cache_.store(key, {tree_.inputs(), output_.stamps(index), messages, tree_.folder()}, {});
+      cache_.store(key, {tree_.inputs(), output_.stamps(index), messages, tree_.message_form()}, {});
     // A default cache is often out of reach in a sandbox, and no one asked for it.
     if (cache_.failure() && request_.cache_was_named)
       write_messages(program_message(Severity::warning, "results are not cached: " + *cache_.failure()));

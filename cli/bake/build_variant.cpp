@@ -40,7 +40,7 @@ Record compile(const Variant& variant, const OptionUses& options, SourceTree& tr
           {std::string(stage_extension(stages[index].language.stage)), std::move((*outputs)[index])});
     record.messages += messages_of(stages[index], tree);
   }
-  if (!record.messages.empty()) record.message_folder = tree.folder();
+  if (!record.messages.empty()) record.message_form = tree.message_form();
   return record;
 }
 

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "cli/bake/cache/digest.h"
+#include "cli/io/terminal.h"
 
 namespace mezzo::cli {
 namespace {
@@ -38,6 +39,10 @@ std::string SourceTree::inner_path(const std::string& path) const {
   return fs::proximate(fs::current_path() / path, fs::current_path() / folder_).string();
 }
 
+std::string SourceTree::message_form() const {
+  return (uses_colour(ColourChoice::automatic, STDERR_FILENO) ? "colour " : "plain ") + folder_;
+}
+
 SourceTree::File& SourceTree::file(const std::string& path) {
   std::unique_lock lock(mutex_);
   File& found = files_[path];
@@ -53,7 +58,7 @@ const SourceTree::File& SourceTree::input(const std::string& path) {
 }
 
 bool SourceTree::adopt(const Record& record) {
-  if (!record.messages.empty() && record.message_folder != folder_) return false;
+  if (!record.messages.empty() && record.message_form != message_form()) return false;
   for (const auto& [path, digest] : record.inputs)
     if (file(path).digest != digest) return false;
   for (const Named& each : record.inputs) input(each.name);

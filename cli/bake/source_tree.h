@@ -28,11 +28,13 @@ class SourceTree {
   /// `folder` is empty or ends in a slash.
   explicit SourceTree(std::string folder) : folder_(std::move(folder)) {}
 
-  const std::string& folder() const { return folder_; }
   /// The path from the current folder.
   std::string outer_path(const std::string& path) const;
   /// The reverse.
   std::string inner_path(const std::string& path) const;
+
+  /// For a Record. Messages name files by their outer paths, and have colour on a terminal.
+  std::string message_form() const;
 
   /// Looks at a path, which makes it an input of the bake.
   const File& input(const std::string& path);

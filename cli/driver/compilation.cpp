@@ -114,22 +114,28 @@ ir::Shader Compilation::read_ir(ir::Origins origins) {
       if (inst.loc.file >= sources.files.size()) sources.files.resize(inst.loc.file + 1, {"<included>"});
   if (log.is_wanted()) shader.observer = &log;
   log.after_pass("translate", shader);
-  for (const std::string& name : *settings.passes_on_ir) passes::run_named_pass(shader, *passes::find_pass(name), pipeline_options());
+  for (const std::string& name : *settings.passes_on_ir)
+    passes::run_named_pass(shader, *passes::find_pass(name), pipeline_options());
   return shader;
 }
 
 passes::PipelineOptions Compilation::pipeline_options() {
-  return {.level = settings.source.opt_level, .warnings = settings.no_warnings ? nullptr : &diagnostics};
+  // The stages of a program got their warnings before they were linked.
+  return {.level = settings.source.opt_level,
+          .warnings = settings.no_warnings || program ? nullptr : &diagnostics};
 }
 
 std::string Compilation::present(const Listing& listing) const {
   return settings.interleave ? interleaved(listing, sources, colours_output()) : listing.text;
 }
 
-bool Compilation::colours_output() const { return settings.is_standard_output && uses_colour(settings.colour, STDOUT_FILENO); }
+bool Compilation::colours_output() const {
+  return settings.is_standard_output && uses_colour(settings.colour, STDOUT_FILENO);
+}
 
 std::string Compilation::messages() const {
-  return log.text(sources) + diagnostic_text(diagnostics, sources, uses_colour(settings.colour, STDERR_FILENO));
+  return log.text(sources) +
+         diagnostic_text(diagnostics, sources, uses_colour(settings.colour, STDERR_FILENO));
 }
 
 }  // namespace mezzo::cli

@@ -92,12 +92,12 @@ bool Program::translate(MediumpMode mediump, Linked& linked) {
   });
 }
 
-bool Program::link(Linked& linked) {
+bool Program::check(const Linked& linked) {
   const frontend::Options& options = stages_[0].settings.source;
-  std::vector<ir::Shader*> pipeline;
+  std::vector<const ir::Shader*> pipeline;
   bool succeeded = true;
   for (const size_t index : pipeline_order(stages_)) {
-    ir::Shader& shader = linked.shaders[index];
+    const ir::Shader& shader = linked.shaders[index];
     Diagnostics& diagnostics = stages_[index].diagnostics;
     succeeded &= stages_[index].run([&] {
       if (!pipeline.empty() && passes::feeds_next_stage(pipeline.back()->stage))
@@ -108,10 +108,25 @@ bool Program::link(Linked& linked) {
     });
     pipeline.push_back(&shader);
   }
-  if (!succeeded || options.opt_level == OptLevel::none) return succeeded;
+  return succeeded;
+}
+
+bool Program::optimize(Linked& linked) {
+  // Each back end optimizes again for its own ends, so nothing here is done for the hardware's sake.
+  const passes::PipelineOptions options{
+      .level = stages_[0].settings.source.opt_level, .for_hardware = false, .is_last_run = false};
+  const bool optimizes = for_each_stage([&](size_t index) {
+    passes::PipelineOptions with_warnings = options;
+    with_warnings.warnings = &stages_[index].diagnostics;
+    passes::optimize(linked.shaders[index], with_warnings);
+  });
+  if (!optimizes || options.level == OptLevel::none) return optimizes;
+
+  std::vector<ir::Shader*> pipeline;
+  for (const size_t index : pipeline_order(stages_)) pipeline.push_back(&linked.shaders[index]);
   return stages_[0].run([&] {
     try {
-      passes::link_varyings(pipeline, options.opt_level);
+      passes::link_varyings(pipeline, options);
     } catch (const CompileError& error) {
       // Its location may be in any stage.
       throw CompileError(file_start, fmt::format("in a stage of this program: {}", error.what()));
@@ -124,7 +139,7 @@ std::optional<ir::Shader> Program::shader_of(const Compilation& stage, MediumpMo
   Linked& linked = by_mediump_[size_t(mediump)];
   if (linked.shaders.empty() || (report && linked.reports.empty())) {
     linked.reports.resize(report ? stages_.size() : 0);
-    if (!translate(mediump, linked) || !link(linked)) return std::nullopt;
+    if (!translate(mediump, linked) || !check(linked) || !optimize(linked)) return std::nullopt;
   }
   const size_t index = &stage - stages_.data();
   if (report) *report = linked.reports[index];

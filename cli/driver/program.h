@@ -30,7 +30,8 @@ class Program {
 
   bool for_each_stage(const std::function<void(size_t)>& step);
   bool translate(MediumpMode mediump, Linked& linked);
-  bool link(Linked& linked);
+  bool check(const Linked& linked);
+  bool optimize(Linked& linked);
 
   std::span<Compilation> stages_;
   std::array<Linked, 3> by_mediump_;

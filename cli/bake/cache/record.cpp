@@ -43,7 +43,7 @@ std::string encode_records(std::string_view key, std::span<const Record> records
   fields << key;
   for (const Record& record : records)
     fields << encode_list(record.inputs) << encode_list(record.outputs) << record.messages
-           << record.message_folder;
+           << record.message_form;
   return digest_of(fields.bytes()) + fields.bytes();
 }
 

@@ -30,10 +30,8 @@ struct Record {
   std::vector<Named> inputs;
   std::vector<Named> outputs;
   std::string messages;
-  /// The folder that the paths in `messages` start with.
-  std::string message_folder;
-
-  bool operator==(const Record&) const = default;
+  /// What the text of `messages` depends on, besides the work itself.
+  std::string message_form;
 };
 
 /// The bytes of a cache entry, under a checksum that also covers the `key`.

@@ -196,9 +196,7 @@ TEST_CASE("a bake deletes its own old outputs and nothing else") {
 
 TEST_CASE("progress shows on a terminal") {
   const Bakery space;
-  const std::string shown =
-      space.shell("export MEZZO=$0; TERM=xterm script -qec '\"$MEZZO\" bake bake.toml --no-cache' /dev/null")
-          .out;
+  const std::string shown = space.bake_on_terminal("bake.toml");
   CHECK(contains(shown, "[1/6] baking"));
   CHECK(contains(shown, "\x1b[Kbaked/index.json: 6 variants"));
 }

@@ -37,6 +37,13 @@ struct Bakery : Workspace {
     return mezzo(std::move(arguments));
   }
 
+  /// All that the terminal shows.
+  std::string bake_on_terminal(const std::string& manifest) const {
+    return shell("MEZZO=$0 NO_COLOR= TERM=xterm script -qec '\"$MEZZO\" bake --cache cache " + manifest +
+                 "' /dev/null")
+        .out;
+  }
+
   /// The indexes and the objects of an output folder, by name.
   std::map<std::string, std::string> outputs(const std::string& folder = "baked") const {
     std::map<std::string, std::string> files;

@@ -66,6 +66,7 @@ TEST_CASE("another checkout hits, but warnings name its own files") {
     const std::string warnings = space.bake({folder + "bake.toml"}).err;
     CHECK(contains(warnings, '\n' + folder + "second/tint.glsl:1:"));
     CHECK(warnings.ends_with("note: in tinted.frag [spirv] LEVEL=1, and 5 other variants\n"));
+    CHECK(contains(space.bake_on_terminal(folder + "bake.toml"), "\x1b[1;35m"));
     CHECK(space.bake({folder + "bake.toml"}).err == warnings);
     CHECK(space.bake({folder + "bake.toml", "-o", "elsewhere"}).err == warnings);
   }

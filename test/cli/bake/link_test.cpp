@@ -91,6 +91,18 @@ TEST_CASE("stages that do not fit are refused") {
       "warning: input 'v' is read, but the .vert stage never writes it"));
 }
 
+TEST_CASE("a linked stage gives its own warnings, once") {
+  const std::string messages =
+      link({{"vert", "out float v; void main() { v = gl_VertexIndex; }"},
+            {"frag", "in float v; out float c; void main() { float x; c = x; while (c < v) c += dFdx(c); }"}})
+          .messages;
+  for (const char* name : {"uninitialized", "derivative]"}) {
+    INFO(messages);
+    CHECK(contains(messages, name));
+    CHECK(messages.find(name) == messages.rfind(name));
+  }
+}
+
 TEST_CASE("unread and constant varyings go, through every stage") {
   const Sources sources = {
       {"frag",
