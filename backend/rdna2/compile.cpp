@@ -53,8 +53,9 @@ Compiled compile(ir::Shader& shader, const Options& options) {
   std::vector<uint32_t> constant_data;
   passes::run_pass(shader, "legalize", [&] { constant_data = legalize(shader, options, metadata); });
   machine::Program program = select_instructions(shader, options, 4 * constant_data.size(), metadata);
+  program.constant_data = std::move(constant_data);
   compiled.assembly = machine::lower(std::move(program), options.machine, metadata);
-  compiled.assembly.constant_data = std::move(constant_data);
+
   return compiled;
 }
 

@@ -144,9 +144,11 @@ Assembly lower(Program program, const LowerOptions& options, Metadata& metadata)
   if (options.live_registers) trace.emplace(program);
   Output out(program, allocation, first_spill_byte);
   if (metadata.scratch_bytes != 0) set_up_scratch(out, metadata);
-  if (program.constant_data_sgpr != 0) find_constant_data(out, program.constant_data_sgpr);
+  if (!program.constant_data.empty()) find_constant_data(out, program.constant_data_sgpr);
   emit_program(out);
-  Assembly assembly{.instructions = std::move(out.code), .wave_size = program.wave_size};
+  Assembly assembly{.instructions = std::move(out.code),
+                    .constant_data = program.constant_data,
+                    .wave_size = program.wave_size};
   clean_branches(assembly.instructions);
   progress.assembly = &assembly;
   progress.finished("emit_instructions");

@@ -103,7 +103,8 @@ struct Program {
   std::vector<Value> operands;
   std::vector<Temp> temps;
   std::vector<Construct> constructs;
-  /// If not 0, the code starts by putting the address of the constant data in this SGPR and the next.
+  std::vector<uint32_t> constant_data;
+  /// If there is any, the code starts by putting its address in this SGPR and the next.
   unsigned constant_data_sgpr = 0;
 
   std::span<Value> results(const Inst& inst) { return {operands.data() + inst.first, inst.result_count}; }
