@@ -161,14 +161,16 @@ void resolve_data_addresses(std::vector<Instruction>& instructions) {
 
 void finish_assembly(Assembly& assembly) {
   constexpr size_t longest_instruction = MachineWords{}.words.size();
+  bool addresses_data = false;
   for (Instruction& instruction : assembly.instructions) {
+    addresses_data |= instruction.fields.addresses_data;
     assert(is_encodable(instruction, assembly.wave_size));
     shorten(instruction);
   }
   // Islands lengthen the code, which can put further branches out of reach.
   bool may_be_far = assembly.instructions.size() * longest_instruction > INT16_MAX;
   while (may_be_far) may_be_far = Relays(assembly.instructions, Positions(assembly.instructions)).insert();
-  if (!assembly.constant_data.empty()) resolve_data_addresses(assembly.instructions);
+  if (addresses_data) resolve_data_addresses(assembly.instructions);
 }
 
 std::vector<uint32_t> encode(const Assembly& assembly) {

@@ -49,7 +49,7 @@ JSON_ENUM(ExportFormat, none, float16, uint16, sint16, bits32)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Argument, kind, reg, index)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DescriptorBinding, set, binding, kind, table, offset, stride, count)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VertexAttribute, location, per_instance)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Varying, kind, index, components, flat, half)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Varying, kind, index, components, flat, half, per_vertex)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PositionExports, point_size, layer, viewport_index, clip_distances,
                                    cull_distances)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColorExport, format, components)

@@ -21,8 +21,12 @@ AttributeTerms terms_of(const Varying& slot, const exec::Varying& given, unsigne
     if (slot.half) corners[corner] = half_value(half_bits(corners[corner]));
   }
   const auto bits = [&](double value) { return slot.half ? half_bits(value) : single_bits(value); };
-  const uint32_t origin =
-      slot.half ? narrow_channel(given.corners[0][channel], given.kind) : given.corners[0][channel];
+  const auto unchanged = [&](unsigned corner) -> uint32_t {
+    return slot.half ? narrow_channel(given.corners[corner][channel], given.kind)
+                     : given.corners[corner][channel];
+  };
+  const uint32_t origin = unchanged(0);
+  if (slot.per_vertex) return {unchanged(1), unchanged(2), origin};
   if (slot.flat) return {0, 0, origin};
   return {bits(corners[1] - corners[0]), bits(corners[2] - corners[0]), origin};
 }

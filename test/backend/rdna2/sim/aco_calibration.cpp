@@ -105,7 +105,7 @@ Setup shorts() {
   Setup setup = Setup("shorts.comp", Stage::compute)
                     .with_results()
                     .buffer(256, true)
-                    .buffer(64, true, exec::BufferUse::uniform);
+                    .buffer(80, true, exec::BufferUse::uniform);
   setup.metadata.lds_bytes = 8192;
   return setup;
 }

@@ -86,11 +86,13 @@ void calibrate(const std::string& kernel, Calibration& calibration) {
   const ScratchFolder folder;
   run_clang(kernel, {"-O0", "-fexcess-precision=16", "-o", folder.path("native"), "-lm"});
   for (const unsigned wave_size : {64, 32}) {
-    const std::string object =
-        run_clang(kernel, {"--target=amdgcn-amd-amdhsa", "-mcpu=gfx1030", "-nogpulib", "-O2", "-c", "-o", "-",
-                           "-mcumode", wave_size == 64 ? "-mwavefrontsize64" : "-mno-wavefrontsize64",
-                           "-Xclang", "-fdenormal-fp-math-f32=preserve-sign", "-Xclang", "-target-feature",
-                           "-Xclang", "+enable-flat-scratch"});
+    const std::string object = run_clang(
+        kernel, {"--target=amdgcn-amd-amdhsa", "-mcpu=gfx1030", "-nogpulib", "-O2", "-c", "-o", "-",
+                 "-mcumode", wave_size == 64 ? "-mwavefrontsize64" : "-mno-wavefrontsize64", "-Xclang",
+                 "-fdenormal-fp-math-f32=preserve-sign", "-Xclang", "-target-feature", "-Xclang",
+                 "+enable-flat-scratch",
+                 // A short reach makes the compiler jump through the program counter.
+                 "-mllvm", wave_size == 64 ? "-amdgpu-s-branch-bits=16" : "-amdgpu-s-branch-bits=7"});
     const std::vector<uint32_t> code =
         rdna2::words_from_bytes(rdna2::find_elf_section(object, ".text").value());
     for (unsigned seed = wave_size; seed < wave_size + 4; ++seed) {

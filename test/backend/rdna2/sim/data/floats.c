@@ -48,6 +48,7 @@ INLINE GLOBAL u64* dot_products(GLOBAL u64* row, u64 n) {
   HIDE(a, "v");
   HIDE(b, "v");
   PUT((i32)((f32)a.x * (f32)b.x + ((f32)a.y * (f32)b.y + sum)));
+  PUT((i32)((f32)b.x * (f32)a.x + ((f32)b.y * (f32)a.y - sum)));
   PUT((i32)((f32)a.x * (f32)a.x + ((f32)a.y * (f32)a.y + 2.0f)));
   return row;
 }

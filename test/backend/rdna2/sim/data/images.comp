@@ -23,5 +23,6 @@ void main() {
   put(imageAtomicMin(volume, deep, int(n.x))); put(imageAtomicMax(volume, deep, int(n.y)));
   put(imageLoad(texels, id)); put(imageLoad(texels, id + 128).x); put(imageLoad(texels, id + 129).xy);
   put(vec4(imageLoad(texels, id + 130).xyz, 0)); put(f16vec4(imageLoad(texels, id + 131)));
+  put(f16vec2(imageLoad(texels, id + 132).xy)); put(f16vec4(f16vec3(imageLoad(texels, id + 133).xyz), 0));
   imageStore(texels, id, unit(n));
 }

@@ -5,6 +5,7 @@
 typedef u32 u32x2 __attribute__((ext_vector_type(2)));
 typedef u32 u32x3 __attribute__((ext_vector_type(3)));
 typedef u32 u32x4 __attribute__((ext_vector_type(4)));
+typedef u32 u32x16 __attribute__((ext_vector_type(16), aligned(4)));
 typedef u16 u16x2 __attribute__((ext_vector_type(2)));
 
 // One array of each access size, in whichever address space it is declared.
@@ -83,12 +84,32 @@ INLINE u32 tangle(u32 a, u32 b) {
   return sum + 1;
 }
 
+// Uniform data and uniform branches.
+INLINE GLOBAL u64* uniforms(GLOBAL u64* row, const GLOBAL Inputs* in, u32 lane) {
+  u32x16 wide = *(const GLOBAL u32x16*)in->integers[1];
+  HIDE(wide, "s");
+  u32 sum = 0;
+#pragma unroll
+  for (u32 index = 0; index < 16; ++index) {
+    sum = sum * 1237 + wide[index];
+    HIDE(sum, "s");
+    sum += 777;
+    HIDE(sum, "s");
+    if (in->floats[0][index] < in->floats[1][index]) *(volatile GLOBAL u64*)row = sum;
+    row += LANES;
+  }
+  const GLOBAL u32* three = (const GLOBAL u32*)in->integers[2] + lane;
+  PUT(three[0] * three[1] - three[2]);
+  return row;
+}
+
 INLINE void phase(u32 number, u32 lane, const GLOBAL Inputs* restrict in, GLOBAL u64* restrict out) {
   GLOBAL u64* row = out + (number + 1) * 200 * LANES + lane;
   GLOBAL Arrays* global_arrays = (GLOBAL Arrays*)(out + 8 * LANES);
   const u64 wide = in->integers[0][lane];
   const u32 a = wide, b = in->integers[1][lane], index = b & 7, other = LANES - 1 - lane;
   if (number == 0) {
+    row = uniforms(row, in, lane);
     Arrays private_arrays;
 #pragma unroll 2
     for (u32 step = 0; step < 8; ++step) FILL(private_arrays, (step ^ a % 4 * 2), (a * (step + 77)));

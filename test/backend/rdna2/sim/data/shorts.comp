@@ -5,7 +5,7 @@
 layout(local_size_x = 128) in;
 
 layout(set = 0, binding = 3) buffer Shorts { uint16_t shorts[]; };
-layout(set = 0, binding = 4) uniform Constants { uvec4 constants[16]; };
+layout(set = 0, binding = 4) uniform Constants { uvec4 constants[16]; u64vec4 wide[2]; };
 shared uint words[512];
 shared uvec3 triples[128];
 shared uint16_t halves[256];
@@ -35,6 +35,9 @@ void main() {
   put(~(n.x ^ n.y)); put(~(constants[0].x ^ constants[2].y)); put(~(constants[4].x & constants[2].z)); put(~(constants[0].x | constants[4].y));
   put(constants[8] ^ constants[9] ^ constants[10] ^ constants[11]);
   put(constants[13].x * 8u + constants[15].y); put(constants[13].x * 16u + constants[15].w); put(int(int8_t(constants[6].x)));
+  put(uint((wide[0].x + wide[0].y ^ wide[0].z + wide[0].w) + (wide[1].x + wide[1].y ^ wide[1].z + wide[1].w) >> 16));
+  const vec2 factors = vec2(n.x & 1u, (n.y & 1u) == 0u ? 3.0 : uintBitsToFloat(0x7f800000u));
+  put(floatBitsToUint((factors.y == 0.0 ? 0.0 : factors.x) * (factors.x == 0.0 ? 0.0 : factors.y)));
   int exponent;
   const f16vec4 h = f16vec4(unit(n)) * 8.0hf;
   put(frexp(h.x, exponent)); put(exponent); put(h.y - float16_t(constants[1].x & 3u));
