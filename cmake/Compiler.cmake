@@ -16,14 +16,27 @@ if(MEZZO_WERROR)
   add_compile_options(-Werror)
 endif()
 
+# A release build compiles each folder as one unit, which takes a third of the time. So names must be distinct within a
+# folder, in unnamed namespaces too.
+string(COMPARE EQUAL "${CMAKE_BUILD_TYPE}" Release is_release)
+option(MEZZO_UNITY "Compile each folder as one unit" ${is_release})
+
+function(mezzo_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${MEZZO_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    get_filename_component(folder "${source}" DIRECTORY)
+    get_filename_component(group "${folder}" NAME)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
+endfunction()
+
 # mezzo_add_library(NAME FOLDER [target_link_libraries arguments]): every source under FOLDER but main.cpp.
 function(mezzo_add_library name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  if(NOT sources)
-    set(sources "${PROJECT_SOURCE_DIR}/cmake/fmt.cpp")
-  endif()
   add_library(${name} STATIC ${sources})
+  mezzo_compile_by_folder(${name})
   target_include_directories(${name} PUBLIC "${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name} ${ARGN})
 endfunction()
