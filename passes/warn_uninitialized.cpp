@@ -21,21 +21,21 @@ bool is_doubtful(const Shader& shader, const Slot& slot) {
   return slot.may_be_read_unset && variable.name != 0 && !variable.starts_undefined;
 }
 
-struct Demand {
+struct LaneUse {
   uint8_t lanes = 0;
   Id user = unset;
 };
 
-bool only_moves(Op op) {
+bool passes_lanes_on(Op op) {
   return op == Op::vec || op == Op::phi || op == Op::select || (op >= Op::narrow && op <= Op::uwiden);
 }
 
 // For each value, the lanes that some effect depends on, and the earliest operation that uses them.
-class DemandFinder {
+class LaneUseFinder {
  public:
-  explicit DemandFinder(const Function& function) : function_(function), jumps_(function), demands_(function.size()) {}
+  explicit LaneUseFinder(const Function& function) : function_(function), jumps_(function), demands_(function.size()) {}
 
-  std::vector<Demand> run() {
+  std::vector<LaneUse> run() {
     const std::vector<uint8_t> live = find_live(function_);
     for (Id id = 0; id < function_.size(); ++id)
       if (live[id] && (has(function_[id].op, property::writes) || function_[id].op == Op::if_)) pending_.push_back(id);
@@ -50,7 +50,7 @@ class DemandFinder {
  private:
   void demand(Ref operand, unsigned lanes, Id user) {
     if (!operand.is_value()) return;
-    Demand& found = demands_[operand.id()];
+    LaneUse& found = demands_[operand.id()];
     const uint8_t before = found.lanes;
     for (unsigned lane = 0; lane < operand.lanes(); ++lane) found.lanes |= (lanes >> lane & 1) << operand.source_lane(lane);
     if (lanes) found.user = std::min(found.user, user);
@@ -61,7 +61,7 @@ class DemandFinder {
     const Inst& inst = function_[id];
     const Refs operands = function_.operands(inst);
     const unsigned lanes = demands_[id].lanes;
-    const Id user = only_moves(inst.op) ? demands_[id].user : id;
+    const Id user = passes_lanes_on(inst.op) ? demands_[id].user : id;
     if (inst.op == Op::phi) jumps_.for_each_source(inst, [&](Ref source) { demand(source, lanes, user); });
     for (unsigned i = 0; i < operands.size(); ++i) {
       const bool is_stored = inst.op == Op::store && i == 1;
@@ -71,7 +71,7 @@ class DemandFinder {
 
   const Function& function_;
   const JumpIndex jumps_;
-  std::vector<Demand> demands_;
+  std::vector<LaneUse> demands_;
   std::vector<Id> pending_;
 };
 
@@ -84,7 +84,7 @@ std::vector<Finding> surviving_marks(const Shader& shader) {
   const Function& function = shader.entry();
   std::vector<Finding> findings;
   if (!function.ops.contains(mark)) return findings;
-  const std::vector<Demand> demands = DemandFinder(function).run();
+  const std::vector<LaneUse> demands = LaneUseFinder(function).run();
   for (Id id = 0; id < function.size(); ++id)
     if (function[id].op == mark && demands[id].lanes) findings.push_back({function[id].imm, function[demands[id].user].loc});
   return findings;

@@ -28,7 +28,7 @@ bool is_shown_buffer(const exec::Interface& interface, const Place& root) {
 }
 
 /// Named values, in either form.
-struct Listing {
+struct ResultListing {
   bool as_json;
   std::string indent;
   std::string text;
@@ -40,7 +40,7 @@ struct Listing {
 };
 
 std::string show_invocation(const exec::Interface& interface, const exec::Result& result, uint32_t invocation,
-                            Listing listing) {
+                            ResultListing listing) {
   if (!result.discarded.empty() && result.discarded[invocation])
     return listing.as_json ? "\"discarded\": true" : listing.indent + "discarded\n";
   for (const Place& root : interface.roots())
@@ -55,7 +55,7 @@ std::string show_results(const exec::Interface& interface, const exec::Job& job,
                          bool as_json) {
   const uint32_t count = job.invocation_count(), width = job.fragments.width;
   const bool is_vertex = job.stage == Stage::vertex;
-  Listing all{as_json};
+  ResultListing all{as_json};
   if (count == 1) all.text = show_invocation(interface, result, 0, all);
   std::string list;
   for (uint32_t index = 0; count > 1 && index < count; ++index) {

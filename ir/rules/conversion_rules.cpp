@@ -9,7 +9,7 @@ namespace {
 bool restores_a(const Match& m) { return type_of(m, m.a) == m.type; }
 bool a_has_16_bits(const Match& m) { return type_of(m, m.a).width() == 16; }
 
-constexpr auto table = rule_table({
+constexpr auto conversion_table = rule_table({
     exact(narrow(widen(a)), a),
     exact(narrow(f2f(a)), a).when(restores_a),
     exact(narrow(select(a, j, k)), select(a, narrow(j), narrow(k))),
@@ -55,6 +55,6 @@ constexpr auto table = rule_table({
 }  // namespace
 }  // namespace notation
 
-constinit const RuleSet conversion_rules = notation::table.set();
+constinit const RuleSet conversion_rules = notation::conversion_table.set();
 
 }  // namespace mezzo::ir

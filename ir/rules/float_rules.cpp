@@ -45,7 +45,7 @@ bool k_has_zero_tail(const Match& m, unsigned lanes) {
   return m.k.lanes() == lanes && m.shader.constants[m.k].as_float(lanes - 1) == 0;
 }
 
-constexpr auto table = rule_table({
+constexpr auto float_table = rule_table({
     exact(fneg(fneg(a)), a),
     exact(fabs(fneg(a)), fabs(a)),
     exact(fabs(fabs(a)), fabs(a)),
@@ -191,6 +191,6 @@ constexpr auto table = rule_table({
 }  // namespace
 }  // namespace notation
 
-constinit const RuleSet float_rules = notation::table.set();
+constinit const RuleSet float_rules = notation::float_table.set();
 
 }  // namespace mezzo::ir

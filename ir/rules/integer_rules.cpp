@@ -42,7 +42,7 @@ bool k_shifts_out_all_of_a(const Match& m) {
   return each_int(m, m.k, [&](uint64_t count) { return possible >> (count & (m.type.width() - 1)) == 0; });
 }
 
-constexpr auto table = rule_table({
+constexpr auto integer_table = rule_table({
     exact(ineg(ineg(a)), a),
     exact(ineg(isub(a, b)), isub(b, a)),
     exact(inot(inot(a)), a),
@@ -176,6 +176,6 @@ constexpr auto table = rule_table({
 }  // namespace
 }  // namespace notation
 
-constinit const RuleSet integer_rules = notation::table.set();
+constinit const RuleSet integer_rules = notation::integer_table.set();
 
 }  // namespace mezzo::ir

@@ -10,7 +10,7 @@ bool is_bool(const Match& m) { return m.type.is_bool(); }
 
 bool b_is_no_nan(const Match& m) { return !range(m, m.b).may_be_nan; }
 
-constexpr auto table = rule_table({
+constexpr auto logic_table = rule_table({
     exact(bnot(bnot(a)), a),
     exact(bnot(feq(a, b)), fne(a, b)),
     exact(bnot(fne(a, b)), feq(a, b)),
@@ -73,6 +73,6 @@ constexpr auto table = rule_table({
 }  // namespace
 }  // namespace notation
 
-constinit const RuleSet logic_rules = notation::table.set();
+constinit const RuleSet logic_rules = notation::logic_table.set();
 
 }  // namespace mezzo::ir

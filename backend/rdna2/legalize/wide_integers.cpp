@@ -41,7 +41,7 @@ Ref low_bits(Math& m, Ref count) {
   return m.select(m.ult(count, 64), mask, -1);
 }
 
-Ref extract_field(Math& m, bool is_signed, Ref value, Ref offset, Ref count) {
+Ref extract_wide_field(Math& m, bool is_signed, Ref value, Ref offset, Ref count) {
   const Ref shifted = m.ushr(value, offset);
   if (!is_signed) return m.iand(shifted, low_bits(m, count));
   const Ref spare = m.isub(64, count);
@@ -84,7 +84,7 @@ Ref expand_wide_integer(Math& m, Op op, Refs operands) {
     case Op::umin: return pick(Op::ult, a, b);
     case Op::umax: return pick(Op::ult, b, a);
     case Op::ibitfield_extract:
-    case Op::ubitfield_extract: return extract_field(m, op == Op::ibitfield_extract, a, b, c);
+    case Op::ubitfield_extract: return extract_wide_field(m, op == Op::ibitfield_extract, a, b, c);
     case Op::bitfield_insert: {
       const Ref mask = m.ishl(low_bits(m, operands[3]), c);
       return m.ixor(a, m.iand(m.ixor(a, m.ishl(b, c)), mask));

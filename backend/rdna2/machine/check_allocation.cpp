@@ -29,7 +29,7 @@ struct Read {
   uint32_t index;
 };
 
-struct Frame {
+struct CheckedConstruct {
   const Inst* begin;
   State entry;
   State exit;
@@ -93,7 +93,7 @@ class Checker {
   void read(Read use) {
     check(use);
     if (!is_allocated(use.value.kind) || loops_.empty()) return;
-    Frame& loop = frames_[loops_.back()];
+    CheckedConstruct& loop = frames_[loops_.back()];
     if (defined_at_[use.value.id] < extents_[loop.begin->fields.immediate].begin)
       loop.reads_from_outside.push_back(use);
   }
@@ -114,7 +114,7 @@ class Checker {
     }
   }
 
-  Frame* innermost_divergent() {
+  CheckedConstruct* innermost_divergent() {
     for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame)
       if (program_.construct(*frame->begin).divergent) return &*frame;
     return nullptr;
@@ -131,7 +131,7 @@ class Checker {
     } else if (inst.is_jump()) {
       jump(inst);
     } else {
-      Frame& frame = frames_.back();
+      CheckedConstruct& frame = frames_.back();
       const Contents wave = std::move(state_.wave);
       state_ = inst.closes() ? frame.exit : frame.entry;
       if (construct.divergent) {
@@ -146,19 +146,19 @@ class Checker {
   }
 
   void close() {
-    const Frame frame = std::move(frames_.back());
+    const CheckedConstruct frame = std::move(frames_.back());
     frames_.pop_back();
     if (!program_.construct(*frame.begin).is_loop) return;
     loops_.pop_back();
     if (loops_.empty()) return;
-    Frame& outer = frames_[loops_.back()];
+    CheckedConstruct& outer = frames_[loops_.back()];
     for (Read use : frame.reads_from_outside)
       if (defined_at_[use.value.id] < extents_[outer.begin->fields.immediate].begin)
         outer.reads_from_outside.push_back(use);
   }
 
   void jump(const Inst& inst) {
-    Frame& target = inst.pseudo == Pseudo::yield ? frames_.back() : frames_[loops_.back()];
+    CheckedConstruct& target = inst.pseudo == Pseudo::yield ? frames_.back() : frames_[loops_.back()];
     if (inst.pseudo == Pseudo::repeat) return repeat(target);
     meet(target.exit.lane, state_.lane);
     const bool wave_goes_on =
@@ -167,7 +167,7 @@ class Checker {
   }
 
   /// Later turns must find what the first found, and leave with no more than survives a whole turn.
-  void repeat(Frame& loop) {
+  void repeat(CheckedConstruct& loop) {
     for (Read use : loop.reads_from_outside) check(use);
     const auto forget_overwritten = [](Contents& exit, const Contents& top, const Contents& bottom) {
       for (size_t half = 0; half < std::min(exit.size(), bottom.size()); ++half)
@@ -184,7 +184,7 @@ class Checker {
   std::vector<uint32_t> first_name_;  ///< By temporary.
   std::vector<uint32_t> names_;       ///< By half of a temporary; a copy has the names of its sources.
   State state_;
-  std::vector<Frame> frames_;
+  std::vector<CheckedConstruct> frames_;
   std::vector<size_t> loops_;
   uint32_t index_ = 0;
   std::optional<uint32_t> wrong_;

@@ -1,4 +1,5 @@
 // Dumps, traces, `mezzo opt`, listings and graphs, through the program.
+#include <algorithm>
 #include <catch2/catch.hpp>
 #include <random>
 

@@ -71,13 +71,13 @@ std::string in_browser(const std::string& shader, const std::string& steps) {
   const ScratchFolder folder;
   const ProcessResult report = run_mezzo({"--emit=html", shader});
   REQUIRE(report.status == 0);
-  const std::string page = folder.write("report.html", report.out + R"(<script>
+  const std::string page = folder.write("report.html", report.out + R"js(<script>
     const said = [], say = (what) => said.push(what), all = (selector) => [...document.querySelectorAll(selector)];
     const rowWith = (pane, text) => all(`#${pane} .row`).find((row) => row.textContent.includes(text));
     const pointAt = (row) => row.dispatchEvent(new MouseEvent("mousemove", { bubbles: true }));
     const isLit = (pane, text) => all(`#${pane} .lit`).some((row) => row.textContent.includes(text));
-    try {)" + steps + R"(} catch (error) { say(error); }
-    document.documentElement.textContent = said.join(" ");</script>)");
+    try {)js" + steps + R"js(} catch (error) { say(error); }
+    document.documentElement.textContent = said.join(" ");</script>)js");
   std::vector<std::string> command = {"chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
                                       "--disable-background-networking", "--disable-component-update", "--disable-sync",
                                       "--window-size=1500,1200", "--user-data-dir=" + folder.path("profile"), "--dump-dom", "file://" + page};
@@ -88,7 +88,7 @@ std::string in_browser(const std::string& shader, const std::string& steps) {
 }
 
 TEST_CASE("pointing at a line lights up its counterparts and explains it") {
-  CHECK(in_browser(source_path("examples/forward.frag"), R"(
+  CHECK(in_browser(source_path("examples/forward.frag"), R"js(
     pointAt(rowWith("source", "texture(base_colour"));
     say(isLit("ir", "sample") && isLit("isa", "image_sample"));
     say(rowWith("source", "texture(base_colour").classList.contains("half"));
@@ -101,21 +101,21 @@ TEST_CASE("pointing at a line lights up its counterparts and explains it") {
     say(step.selectedIndex === shown - 1);
     const plot = document.getElementById("pressure");
     say(plot.getContext("2d").getImageData(0, 0, plot.width, plot.height).data.some(Boolean));
-    say(document.getElementById("statistics").textContent.includes("occupancy"));)") == "true true true true true true true");
+    say(document.getElementById("statistics").textContent.includes("occupancy"));)js") == "true true true true true true true");
 }
 
 TEST_CASE("a long shader shows only what is in view, and its text stays text") {
   std::string source = "#version 450\n// </script><b id=injected>x</b><!-- REPORT_DATA \xff\nin vec4 v;\nout vec4 o;\nvoid main() {\n  o = v;\n";
   for (int line = 0; line < 5000; ++line) source += "  o = o.yzwx * v + " + std::to_string(line) + ".5;\n";
   const ScratchFolder folder;
-  CHECK(in_browser(folder.write("<i>long.frag", source + "}\n"), R"(
+  CHECK(in_browser(folder.write("<i>long.frag", source + "}\n"), R"js(
     say(!document.getElementById("injected") && all("i").length === 0 && !!rowWith("source", "<b id=injected>"));
     const pane = document.getElementById("source");
     pane.scrollTop = 4000 * 18;
     pane.dispatchEvent(new Event("scroll"));
     pointAt(rowWith("source", "4000.5"));
     say(isLit("ir", "4000.5") && isLit("isa", "v_fma"));
-    say(all(".row").length < 400);)") == "true true true");
+    say(all(".row").length < 400);)js") == "true true true");
 }
 
 TEST_CASE("a stage with no ISA still gets a report") {

@@ -16,7 +16,7 @@ namespace {
 
 using rdna2::ArgumentKind;
 
-constexpr unsigned lanes = 96, rows = 1024;
+constexpr unsigned lanes = 96, kernel_rows = 1024;
 
 std::string output_of(const std::vector<std::string>& command, std::string_view input = "") {
   const ProcessResult result = run_process(command, input);
@@ -75,7 +75,7 @@ exec::Job kernel_job(std::vector<uint8_t> inputs) {
   exec::Job job;
   job.resources.buffers = {
       {.bytes = std::move(inputs), .address = exec::device_address(0)},
-      {.bytes = std::vector<uint8_t>(rows * lanes * 8), .address = exec::device_address(1)}};
+      {.bytes = std::vector<uint8_t>(kernel_rows * lanes * 8), .address = exec::device_address(1)}};
   for (const exec::Buffer& buffer : job.resources.buffers)
     append_bytes(job.resources.push_constants, buffer.address);
   append_bytes(job.resources.push_constants, rdna2::table_address_high);
@@ -101,7 +101,7 @@ void calibrate(const std::string& kernel, Calibration& calibration) {
           output_of({folder.path("native")}, std::string(inputs.begin(), inputs.end()));
       const exec::Result result = simulate(code, kernel_metadata(object, wave_size), kernel_job(inputs),
                                            {&calibration.profile, true});
-      for (unsigned index = 0; index < rows * lanes; ++index) {
+      for (unsigned index = 0; index < kernel_rows * lanes; ++index) {
         const auto native = element<uint64_t>(expected.data(), index),
                    simulated = element<uint64_t>(result.resources.buffers[1].bytes.data(), index);
         if (native == simulated) continue;
