@@ -6,6 +6,8 @@
 #include "passes/passes.h"
 
 namespace mezzo::passes {
+
+void regroup_matrices(ir::Shader& shader);
 namespace {
 
 // Passes take the options, and report progress, only where they have a use for that.
@@ -36,9 +38,10 @@ constexpr NamedPass passes[] = {
     PASS(unroll_loops, "unroll loops with a known trip count"),
     PASS(simplify_memory, "find constant memory and drop dead stores"),
     PASS(flatten_branches, "replace small ifs by selects"),
+    PASS(regroup_matrices, "multiply a vector by each matrix of a chain in turn"),
     PASS(widen_unprofitable, "undo 16-bit lowering where conversions outweigh it"),
     PASS(widen_mediump, "leave the width of mediump floats to instruction selection"),
- PASS(move_code, "hoist invariants out of loops and sink values into ifs"),
+    PASS(move_code, "hoist invariants out of loops and sink values into ifs"),
     PASS(split_wide_phis, "split 64-bit phis into halves"),
     PASS(remove_dead_code, "drop what no effect needs"),
 };

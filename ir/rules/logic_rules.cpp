@@ -44,6 +44,7 @@ constexpr auto logic_table = rule_table({
     exact(select(bnot(a), b, c), select(a, c, b)),
     exact(select(a, select(a, b, c), c), select(a, b, c)),
     exact(select(a, b, select(a, b, c)), select(a, b, c)),
+    exact(select(a, select(b, k, j), j), select(band(a, b), k, j)),
     exact(select(a, true, b), bor(a, b)).when(is_bool),
     exact(select(a, b, false), band(a, b)).when(is_bool),
     exact(select(a, false, b), band(bnot(a), b)).when(is_bool),
