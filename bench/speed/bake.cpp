@@ -12,7 +12,7 @@ namespace mezzo::bench {
 namespace {
 
 /// One word of a shell command in a Ninja file.
-std::string quoted(std::string_view word) {
+std::string ninja_word(std::string_view word) {
   return '\'' + cli::escaped(cli::escaped(word, "'", "'\\'"), "$", "$") + "' ";
 }
 
@@ -22,7 +22,7 @@ std::string glslc_flags(const cli::OptionUses& options, const cli::SourceTree& t
   for (const auto& [name, value, path] : options) {
     if (name == "-U") continue;
     const char* joint = name.size() == 2 || value.empty() ? "" : "=";
-    flags += quoted(name + joint + (path == cli::OptionUse::Path::none ? value : tree.outer_path(value)));
+    flags += ninja_word(name + joint + (path == cli::OptionUse::Path::none ? value : tree.outer_path(value)));
   }
   return flags;
 }
@@ -30,7 +30,7 @@ std::string glslc_flags(const cli::OptionUses& options, const cli::SourceTree& t
 std::string ninja_file(const Setup& setup, const cli::Manifest& manifest,
                        std::span<const cli::Variant> variants, const cli::SourceTree& tree) {
   std::string text = "rule glslc\n  depfile = $out.d\n  deps = gcc\n  command = ";
-  for (const std::string& word : setup.glslc_command()) text += quoted(word);
+  for (const std::string& word : setup.glslc_command()) text += ninja_word(word);
   text += "$flags -MD -MF $out.d -o $out $in\n";
   size_t outputs = 0;
   for (const cli::Variant& variant : variants)

@@ -94,7 +94,8 @@ TEST_CASE("stages that do not fit are refused") {
 TEST_CASE("a linked stage gives its own warnings, once") {
   const std::string messages =
       link({{"vert", "out float v; void main() { v = gl_VertexIndex; }"},
-            {"frag", "in float v; out float c; void main() { float x; c = x; while (c < v) c += dFdx(c); }"}})
+            {"frag",
+             "in float v; out float c; void main() { float x; c = x + v; while (c < 3.0) c += dFdx(c); }"}})
           .messages;
   for (const char* name : {"uninitialized", "derivative]"}) {
     INFO(messages);
