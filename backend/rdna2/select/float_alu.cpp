@@ -186,7 +186,9 @@ Value Selector::float_conversion(const Inst& inst, Ref operand) {
       break;
     default: break;
   }
-  return b.emit(opcode, {modified(forms_.strip(operand), from == 16)});
+  const Value converted = b.emit(opcode, {modified(forms_.strip(operand), from == 16)});
+  // The rules join the two steps from 16 to 64 bits into one, for which there is no instruction.
+  return from == 16 && inst.type.width() == 64 ? b.emit(v_cvt_f64_f32, {converted}) : converted;
 }
 
 Value Selector::integer_to_float(const Inst& inst, Ref operand) {

@@ -85,6 +85,10 @@ Error error_of(Op op) {
   }
 }
 
+bool fits_half(double number) {
+  return ir::bits_to_float(ir::float_to_bits(number, ir::Scalar::f16), ir::Scalar::f16) == number;
+}
+
 /// Whether the operation would have given something else in double precision.
 bool was_rounded(const exec::Step& step, const ir::Value& value, unsigned lane) {
   std::vector<ir::Value> operands;
@@ -172,23 +176,26 @@ void Jitter::computed(const exec::Step& step, ir::Value& value) {
 /// Sums and products of round numbers, such as loop counters, are exact everywhere and are left alone.
 void Jitter::shake(const exec::Step& step, ir::Value& value, unsigned lane) {
   const ir::Inst& inst = step.inst();
-  const bool is_varying =
-      inst.op == Op::load && shader_.stage == Stage::fragment &&
-      ir::mode_of(shader_, step.function, step.function.operands(inst)[0]) == ir::Mode::input;
-  const Error error = is_varying ? Error{2, 2, true} : error_of(inst.op);
+  const double number = value.as_float(lane);
+  Error error = error_of(inst.op);
+  unsigned width = value.type.width();
+  if (inst.op == Op::load && width == 32 && inst.is(ir::flag::mediump) && !fits_half(number)) {
+    width = 16;  // It may arrive in 16 bits, rounded towards zero, though the IR never narrows it.
+    error = {2, 0};
+  } else if (inst.op == Op::load && shader_.stage == Stage::fragment &&
+             ir::mode_of(shader_, step.function, step.function.operands(inst)[0]) == ir::Mode::input) {
+    error = {2, 2, true};
+  }
   if (error.relative == 0) return;
-  const unsigned width = value.type.width(), fraction_bits = width == 16 ? 10 : width == 32 ? 23 : 52;
+
+  const unsigned fraction_bits = width == 16 ? 10 : width == 32 ? 23 : 52;
   const bool is_round = unsigned(std::countr_zero(value.bits[lane])) > fraction_bits * 2 / 3;
   if (is_round && error.exact_on_round_numbers && !was_rounded(step, value, lane)) return;
   const double unit = width == 16 ? 0x1p-11 : std::ldexp(roughness_, -int(fraction_bits) - 1);
-  const double number = value.as_float(lane),
-               absolute =
-                   (width == 16 ? std::min(error.absolute, 2.0) : error.absolute) * size_of_terms(step);
-  const double smallest_step = number == 0 && !error.exact_on_round_numbers ? 0
-                               : width == 16                                ? 0x1p-24
-                               : width == 32                                ? 0x1p-125
-                                                                            : 0;  // Denormals may flush.
-  const double reach = unit * (error.relative * std::fabs(number) + absolute) + smallest_step;
+  const double absolute = width == 16 ? std::min(error.absolute, 2.0) : error.absolute;
+  double reach = unit * (error.relative * std::fabs(number) + absolute * size_of_terms(step));
+  if (width < 64 && (number != 0 || error.exact_on_round_numbers))
+    reach += width == 16 ? 0x1p-24 : 0x1p-125;  // Underflow.
   value.set_float(lane, number + reach * random_.real(-1.5, 1.5));
 }
 
