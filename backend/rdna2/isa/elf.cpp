@@ -50,7 +50,8 @@ class Writer {
   }
 
   std::string finish() {
-    place({.sh_name = add_string(".strtab"), .sh_type = SHT_STRTAB, .sh_addralign = 1}, strings_);
+    const uint32_t own_name = add_string(".strtab");
+    place({.sh_name = own_name, .sh_type = SHT_STRTAB, .sh_addralign = 1}, strings_);
     align(alignof(Elf64_Shdr));
     const Elf64_Ehdr header{
         .e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT, mesa_abi},

@@ -51,11 +51,12 @@ std::optional<Instruction> read_wrong_register(const Instruction& instruction,
 struct Kind {
   std::string name;
   Mutation mutate;
-  /// Some mutants change nothing: a restore when no lane had left, or an operand whose value does not matter.
+  /// Some mutants change nothing: a wait for a load on a path not taken, a restore when no lane had left, or
+  /// an operand whose value does not matter.
   double least_noticed;
 };
 
-const Kind kinds[] = {{"dropped waits", drop_wait, 0.9},
+const Kind kinds[] = {{"dropped waits", drop_wait, 0.8},
                       {"dropped exec restores", drop_exec_restore, 0.5},
                       {"wrong registers", read_wrong_register, 0.5}};
 

@@ -179,7 +179,11 @@ TEST_CASE("an object file carries code, constant data and metadata") {
   const test::ScratchFolder folder;
   const test::ProcessResult listing =
       test::run_process({"llvm-objdump-19", "-d", folder.write("shader.o", file)});
-  CHECK(listing.err == "");
+  const test::ProcessResult dump =
+      test::run_process({"llvm-objcopy-19", "--dump-section", ".mezzo.metadata=-", folder.path("shader.o"),
+                         folder.path("copy.o")});
+  CHECK(dump.out == metadata_to_json(metadata));
+  CHECK(listing.err + dump.err == "");
   CHECK(test::contains(listing.out, "<main>:\n\ts_getpc_b64 s[0:1]"));
 }
 
