@@ -5,6 +5,13 @@ option(MEZZO_TESTS "Add the test targets (built on request, as the target 'tests
 option(MEZZO_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Compiler.cmake)
+# A conda environment's compiler does not see the system's headers, so the libraries must come from there too.
+cmake_path(SET conda_prefix "$ENV{CONDA_PREFIX}")
+cmake_path(IS_PREFIX conda_prefix "${CMAKE_CXX_COMPILER}" compiler_is_conda)
+if(conda_prefix AND compiler_is_conda)
+  list(APPEND CMAKE_PREFIX_PATH "${conda_prefix}")
+endif()
+
 include(cmake/Glslang.cmake)
 include(cmake/Dependencies.cmake)
 
