@@ -13,6 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 STAGES = (".frag", ".comp", ".vert")
+# The title of each table, and whether it holds the vertex shaders.
+TABLES = (("Fragment and compute shaders", False), ("Vertex shaders", True))
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,12 @@ def run(command: list[str], environment: dict[str, str] | None = None) -> str | 
     """The standard output of a command, or None if it fails."""
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     return done.stdout if done.returncode == 0 else None
+
+
+def run_glslang(shader: Path, module: str, target_env: str) -> bool:
+    """Compiles under Vulkan's rules, or else under the relaxed ones."""
+    glslang = ["glslangValidator", "-V", "--target-env", target_env, str(shader), "-o", module]
+    return run(glslang) is not None or run(glslang + ["-R", "--amb", "--aml"]) is not None
 
 
 def measure_mezzo(mezzo: str, shader: Path, bits: int) -> Figures | None:
@@ -81,8 +89,7 @@ class Peer:
 
     def modules(self, shader: Path, folder: Path) -> list[str]:
         plain, half = str(folder / "plain.spv"), str(folder / "half.spv")
-        glslang = ["glslangValidator", "-V", "--target-env", "vulkan1.2", str(shader), "-o", plain]
-        if run(glslang) is None and run(glslang + ["-R", "--amb", "--aml"]) is None:
+        if not run_glslang(shader, plain, "vulkan1.2"):
             return []
         converts = self.half and run(["spirv-opt", "--convert-relaxed-to-half", "-O", plain, "-o", half]) is not None
         return [plain, half] if converts else [plain]
@@ -145,7 +152,7 @@ def main() -> int:
             rows.append(Row(name, ours, at_32, theirs))
         else:
             print(f"{name}: left out, since {'mezzo' if theirs else 'the peer'} does not compile it", file=sys.stderr)
-    for title, is_vertex in (("Fragment and compute shaders", False), ("Vertex shaders", True)):
+    for title, is_vertex in TABLES:
         if chosen := [row for row in rows if row.name.endswith(".vert") == is_vertex]:
             print_table(title, chosen)
     return 0 if rows else 1

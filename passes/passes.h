@@ -30,6 +30,9 @@ void unwrap_blocks(ir::Shader& shader);
 /// Unrolls loops with a known trip count, as far as that pays. Returns whether it unrolled any.
 bool unroll_loops(ir::Shader& shader, const PipelineOptions& options);
 
+/// Multiplies a vector by each factor of a matrix product in turn.
+bool reorder_products(ir::Shader& shader, const PipelineOptions& options);
+
 /// Replaces small ifs by selects, and joins the conditions of nested ones that only break.
 void flatten_branches(ir::Shader& shader, const PipelineOptions& options);
 
@@ -41,7 +44,8 @@ void simplify_memory(ir::Shader& shader);
 /// gains. For SPIR-V; the ISA back end knows exact costs and chooses for itself.
 void widen_unprofitable(ir::Shader& shader);
 
-/// Returns all lowered float operations to 32 bits with their marks, for a back end that then chooses widths itself.
+/// Returns all lowered float operations to 32 bits with their marks, for a back end that then chooses widths
+/// itself.
 void widen_mediump(ir::Shader& shader);
 
 /// Moves invariant work out of loops, and work that one arm alone needs into that arm.

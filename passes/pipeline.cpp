@@ -48,6 +48,7 @@ void optimize(ir::Shader& shader, const PipelineOptions& options) {
       run("promote_variables");
     }
     run("simplify_memory");
+    run("reorder_products");
     run("flatten_branches");
     run("regroup_matrices");
     if (!options.for_hardware && options.is_last_run) run("widen_unprofitable");

@@ -37,6 +37,7 @@ constexpr NamedPass passes[] = {
     PASS(unwrap_blocks, "turn loops that run once into ifs"),
     PASS(unroll_loops, "unroll loops with a known trip count"),
     PASS(simplify_memory, "find constant memory and drop dead stores"),
+    PASS(reorder_products, "multiply a vector by each matrix of a product in turn"),
     PASS(flatten_branches, "replace small ifs by selects"),
     PASS(regroup_matrices, "multiply a vector by each matrix of a chain in turn"),
     PASS(widen_unprofitable, "undo 16-bit lowering where conversions outweigh it"),

@@ -4,6 +4,7 @@
 //   jump is a `break`, the `if` needs no merge either.
 // - A loop's header holds the code before its first branch, and its last block is the continue target.
 // - A loop that never repeats is an OpSwitch with only a default, which can be left from anywhere inside.
+// - For size, a chain of comparisons with one integer is an OpSwitch too.
 // - Code after an instruction that ends the invocation is skipped up to the end of its region.
 
 #include <algorithm>
@@ -107,15 +108,61 @@ bool Emitter::phi_is_signed(ir::Id phi, Ref source) {
   return choose_sign(phi, {});
 }
 
-void Emitter::add_edge(Construct& target, ir::Id jump) {
-  const ir::Id first_phi = function_.end_of(target.marker) + 1;
-  const ir::Refs values = function_.operands(jump);
-  for (uint32_t index = 0; index < values.size(); ++index)
+void Emitter::add_edge(Construct& target, ir::Refs values) {
+  ir::Id phi = function_.end_of(target.marker);
+  for (const Ref value : values) {
+    ++phi;
     target.carried.push_back(
-        values[index].is_constant()
-            ? 0
-            : values_.get(values[index], phi_is_signed(first_phi + index, values[index])));
-  target.edges.push_back({code_.block(), jump});
+        {value, value.is_constant() ? 0 : values_.get(value, phi_is_signed(phi, value))});
+  }
+  target.edges.push_back(code_.block());
+}
+
+ir::RefList Emitter::switch_results(const Construct& selection, ir::Refs values) const {
+  ir::RefList results = selection.results;
+  const ir::Id end = function_.end_of(selection.current_case);
+  for (Ref& result : results)
+    if (function_.is(result, Op::phi) && function_[result.id()].aux == end)
+      result = values[function_[result.id()].imm].swizzled_like(result);
+  return results;
+}
+
+// The labels of the cases are consecutive, and that of the default follows them.
+ir::Id Emitter::begin_switch(ir::Id id) {
+  ModuleWriter& module = declarations_.module;
+  const Id selector = values_.get(Switches::test_of(function_, id).selector);
+  leave_loop_header();
+  Construct& selection = constructs_.emplace_back(
+      Construct{.kind = Construct::switch_, .marker = id, .merge = module.new_id(), .current_case = id});
+  for (ir::Id phi = function_.end_of(id) + 1; function_[phi].op == Op::phi; ++phi)
+    selection.results.push_back(function_.ref(phi));
+
+  Words cases;
+  for (ir::Id link = id; link != ir::unset; link = switches_.next_case(link)) {
+    const Id label = module.new_id();
+    for (const Ref constant : Switches::test_of(function_, link).constants)
+      cases.insert(cases.end(), {uint32_t(shader_.constants.bits(constant)), label});
+  }
+  const Id otherwise = module.new_id();
+  code_.effect(spv::OpSelectionMerge, {selection.merge, control_mask(Hint(function_[id].imm))});
+  append(code_.words, spv::OpSwitch, {selector, otherwise}, cases);
+  selection.next = cases[1] + 1;
+  code_.open_region();
+  start_block(cases[1]);
+  return id + 1;
+}
+
+ir::Id Emitter::next_case() {
+  Construct& selection = constructs_.back();
+  code_.close_region();
+  code_.open_region();
+  start_block(selection.next++);
+  const ir::Id next = switches_.next_case(selection.current_case);
+  if (next == ir::unset) return function_.else_of(selection.current_case) + 1;
+  selection.results =
+      switch_results(selection, function_.operands(function_.end_of(selection.current_case) - 1));
+  selection.current_case = next;
+  return next + 1;
 }
 
 ir::Id Emitter::begin_if(ir::Id id) {
@@ -133,7 +180,7 @@ ir::Id Emitter::begin_if(ir::Id id) {
   Construct& selection = constructs_.emplace_back(Construct{Construct::selection, id, module.new_id()});
   // Only one arm may go straight to the merge, since a phi tells its sources by their blocks.
   const size_t direct_arm = ends_in(1, Op::yield) ? 1 : ends_in(0, Op::yield) ? 0 : ir::unset;
-  if (direct_arm != ir::unset) add_edge(selection, jumps[direct_arm]);
+  if (direct_arm != ir::unset) add_edge(selection, function_.operands(jumps[direct_arm]));
   const Id first = direct_arm == 0 ? selection.merge : module.new_id();
   selection.next = direct_arm == 1 ? selection.merge : module.new_id();
   code_.effect(spv::OpSelectionMerge, {selection.merge, control_mask(Hint(function_[id].imm))});
@@ -148,7 +195,7 @@ ir::Id Emitter::break_if(ir::Id id, ir::Id jump, bool breaks_when) {
   const auto [value, is_inverted] = plain_condition(function_, function_.operands(id)[0]);
   const Id condition = values_.get(value);
   Construct& loop = innermost_loop();
-  add_edge(loop, jump);
+  add_edge(loop, function_.operands(jump));
 
   // A test just before the back edge takes it, as in `do ... while`.
   const ir::Id other_arm = breaks_when ? function_.else_of(id) : id, end = function_.end_of(id),
@@ -240,12 +287,13 @@ void Emitter::repeat(ir::Id id, Id condition, bool breaks_when) {
 
 void Emitter::jump(ir::Id id) {
   Construct& target = function_[id].op == Op::yield ? constructs_.back() : innermost_loop();
+  const ir::Refs values = function_.operands(id);
   if (target.kind != Construct::inline_arm) {
-    add_edge(target, id);
+    add_edge(target,
+             target.kind == Construct::switch_ ? switch_results(target, values) : ir::RefList(values));
     return branch(target.merge);
   }
   const ir::Id first_phi = function_.end_of(target.marker) + 1;
-  const ir::Refs values = function_.operands(id);
   for (uint32_t index = 0; index < values.size(); ++index)
     values_.define(first_phi + index, values_.get(values[index]), values_.is_signed(values[index]));
 }
@@ -258,10 +306,9 @@ void Emitter::bind_phis(const Construct& construct, ir::Id end) {
     const bool is_signed = choose_sign(phi, {});
     sources.clear();
     for (size_t edge = 0; edge < construct.edges.size(); ++edge) {
-      const Id carried = construct.carried[edge * count + index];
-      sources.push_back(
-          carried ? carried : values_.get(function_.operands(construct.edges[edge].jump)[index], is_signed));
-      sources.push_back(construct.edges[edge].block);
+      const Carried& carried = construct.carried[edge * count + index];
+      sources.push_back(carried.id ? carried.id : values_.get(carried.source, is_signed));
+      sources.push_back(construct.edges[edge]);
     }
     // The source of a lone edge dominates the merge.
     construct.edges.size() == 1 ? values_.define(phi, sources[0], is_signed)
@@ -269,10 +316,11 @@ void Emitter::bind_phis(const Construct& construct, ir::Id end) {
   }
 }
 
-ir::Id Emitter::end_construct(ir::Id id) {
+ir::Id Emitter::end_construct() {
   if (constructs_.back().kind == Construct::loop && !constructs_.back().has_repeated) repeat(ir::unset);
   const Construct construct = std::move(constructs_.back());
   constructs_.pop_back();
+  const ir::Id id = function_.end_of(construct.marker);
   if (construct.kind != Construct::inline_arm) {
     code_.close_region();
     start_block(construct.merge, true);
@@ -284,11 +332,11 @@ ir::Id Emitter::end_construct(ir::Id id) {
 
 ir::Id Emitter::control(ir::Id id) {
   const Op op = function_[id].op;
-  if (op == Op::else_) return begin_else(id);
-  if (op == Op::end_if || op == Op::end_loop) return end_construct(id);
+  if (op == Op::else_) return constructs_.back().kind == Construct::switch_ ? next_case() : begin_else(id);
+  if (op == Op::end_if || op == Op::end_loop) return end_construct();
   if (!reachable_) return op == Op::if_ || op == Op::loop ? function_.end_of(id) + 1 : id + 1;
   switch (op) {
-    case Op::if_: return begin_if(id);
+    case Op::if_: return switches_.is_case(id) ? begin_switch(id) : begin_if(id);
     case Op::loop: return begin_loop(id);
     case Op::repeat: repeat(id); break;
     case Op::return_: terminate(spv::OpReturn); break;

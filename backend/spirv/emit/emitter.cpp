@@ -58,7 +58,8 @@ Emitter::Emitter(Declarations& declarations, const ir::Function& function, bool 
       function_(function),
       code_(declarations, constants_only),
       values_(declarations, code_, function),
-      usage_(find_usage(shader_, function, constants_only)) {
+      switches_(declarations.options.level == OptLevel::size ? Switches(shader_, function) : Switches()),
+      usage_(find_usage(shader_, function, switches_, constants_only)) {
   code_.words.reserve(8 * function.size());
 }
 
@@ -72,7 +73,7 @@ void Emitter::run() {
       continue;
     }
     if (!is_silent(id)) visit(id);
-    memory_epoch_ += has(inst.op, ir::property::writes);
+    memory_epoch_ += has(inst.op, ir::property::writes) && id + 1 >= gathered_.end;
     ++id;
   }
   if (declarations_.has_narrow_types()) require_narrow_arithmetic();

@@ -63,9 +63,17 @@ class Emitter {
   WordBuffer memory_operands(ir::Ref deref, unsigned lane, bool is_store);
   uint32_t alignment(ir::Ref deref, unsigned lane) const;
   void load(ir::Id id);
-  bool load_from_whole(ir::Id id);
+  /// A deref, and the indices that lead from it to a part.
+  struct Enclosure {
+    ir::Ref deref;
+    SmallVector<uint16_t, 4> path;
+  };
+  Enclosure loadable_whole(ir::Ref deref, const ir::Inst& load) const;
+  Id load_composite(ir::Ref deref, const ir::Inst& part);
+  bool load_column(ir::Id id);
   void store(ir::Id id);
-  bool store_matrix(ir::Id id);
+  void gather_stores(ir::Id id);
+  void store_gathered();
   void store_lanes(ir::Ref deref, ir::Ref value, unsigned mask);
   void array_length(ir::Id id);
 
@@ -96,14 +104,15 @@ class Emitter {
   WordBuffer arguments(ir::Refs operands);
 
   // control.cpp
-  /// A way into a merge block. The values that it carries are in Construct::carried, with 0 for a constant.
-  struct Edge {
-    Id block = 0;
-    ir::Id jump = 0;
+  /// A value on its way to a phi. A constant has no id until the phi's sign is known.
+  struct Carried {
+    ir::Ref source;
+    Id id = 0;
   };
   struct Construct {
     enum Kind : uint8_t {
       selection,
+      switch_,
       inline_arm,  ///< An `if` whose other arm only breaks, and so needs no merge.
       loop,
       block,  ///< A loop that never repeats, written as a switch with only a default.
@@ -111,24 +120,30 @@ class Emitter {
     Kind kind;
     ir::Id marker;
     Id merge = 0;
-    Id next = 0;             ///< The label of the else arm, or of the loop header.
+    Id next = 0;             ///< The label of the else arm, the next case or the loop header.
     size_t phis_at = 0;      ///< Of a loop, in the code.
     size_t continue_at = 0;  ///< Where its OpLoopMerge names the continue target; 0 until it is written.
     bool has_repeated = false;
-    SmallVector<Edge, 2> edges;
-    SmallVector<Id, 8> carried;
+    ir::Id current_case = 0;   ///< The `if` that a switch has reached.
+    ir::RefList results;       ///< What its phis receive, in terms of the phis of that `if`.
+    SmallVector<Id, 4> edges;  ///< The blocks that branch to the merge.
+    SmallVector<Carried, 8> carried;
   };
   /// These return the instruction to go on from.
   ir::Id control(ir::Id id);
   ir::Id begin_if(ir::Id id);
   ir::Id break_if(ir::Id id, ir::Id jump, bool breaks_when);
+  ir::Id begin_switch(ir::Id id);
+  ir::Id next_case();
+  /// What the phis after a switch receive when its current `if` yields `values`.
+  ir::RefList switch_results(const Construct& selection, ir::Refs values) const;
   ir::Id begin_else(ir::Id id);
-  ir::Id end_construct(ir::Id id);
+  ir::Id end_construct();
   ir::Id begin_loop(ir::Id id);
   void jump(ir::Id id);
   void repeat(ir::Id id, Id condition = 0, bool breaks_when = false);
   void bind_phis(const Construct& construct, ir::Id end);
-  void add_edge(Construct& target, ir::Id jump);
+  void add_edge(Construct& target, ir::Refs values);
   /// The jump that ends the region after `marker`, if the region holds nothing else.
   ir::Id lone_jump(ir::Id marker) const;
   Construct& innermost_loop();
@@ -147,13 +162,19 @@ class Emitter {
   const ir::Function& function_;
   Code code_;
   Values values_;
+  const Switches switches_;
   std::vector<Usage> usage_;
   std::vector<Construct> constructs_;
   bool reachable_ = true;
   bool in_loop_header_ = false;  // The block's OpLoopMerge is still to be written.
   bool in_merge_block_ = false;
   uint32_t memory_epoch_ = 1;  // Changes wherever memory may have.
-  ir::Id stored_until_ = 0;    // Stores before this one were made as part of a whole matrix.
+  /// The stores before `end` that are made as one.
+  struct {
+    ir::Id end = 0;
+    ir::Ref target;
+    ir::RefList parts;
+  } gathered_;
 };
 
 }  // namespace mezzo::spirv

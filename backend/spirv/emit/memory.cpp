@@ -1,5 +1,8 @@
 // Pointers, loads and stores. A chain of derefs becomes one OpAccessChain where it is used.
 
+#include <algorithm>
+#include <bit>
+
 #include "backend/spirv/emit/emitter.h"
 
 namespace mezzo::spirv {
@@ -34,6 +37,20 @@ spv::Capability dynamic_capability(const ir::Type& descriptor) {
   if (image.dim != ir::ImageDim::buffer) return spv::CapabilityShader;
   return image.storage ? spv::CapabilityStorageTexelBufferArrayDynamicIndexing
                        : spv::CapabilityUniformTexelBufferArrayDynamicIndexing;
+}
+
+constexpr uint32_t most_leaves_loaded_whole = 64;
+
+/// Whether a type holds only numbers that the application provides, in arrays of fixed length, and no array
+/// of blocks.
+bool is_plain_data(const ir::Types& types, ir::TypeId id) {
+  const ir::Type& type = types[id];
+  if (type.kind == TypeKind::array)
+    return type.length && !type.length_expression && !types[type.element].is_block &&
+           is_plain_data(types, type.element);
+  return type.kind <= TypeKind::struct_ && std::ranges::all_of(type.members, [&](const ir::Member& member) {
+           return member.qualifiers.built_in == ir::BuiltIn::none && is_plain_data(types, member.type);
+         });
 }
 
 bool is_live_memory(const ir::Access& access) {
@@ -134,36 +151,81 @@ WordBuffer Emitter::memory_operands(Ref deref, unsigned lane, bool is_store) {
   return words[0] ? words : WordBuffer();
 }
 
-// One load gives all the columns of a matrix.
-bool Emitter::load_from_whole(ir::Id id) {
+/// The value of a matrix, struct or array, loaded once for all the parts that are wanted of it.
+Id Emitter::load_composite(Ref deref, const ir::Inst& part) {
+  WordBuffer operands{pointer(deref)};
+  operands.append(memory_operands(deref, ir::unset, false));
+  return code_.reuse(spv::OpLoad, declarations_.type(pointee(function_, deref)), operands,
+                     part.is(ir::flag::unchanging) ? 0 : memory_epoch_);
+}
+
+// For size, the parts of a small struct or array are extracted from one load of it all: one instruction
+// each, where an access chain and a load are two. Drivers split such a load and drop what is not used.
+Emitter::Enclosure Emitter::loadable_whole(Ref deref, const ir::Inst& load) const {
+  Enclosure best{deref};
+  if (declarations_.options.level != OptLevel::size || declarations_.has_narrow_types()) return best;
+  const Mode mode = mode_of(shader_, function_, deref);
+  if (!load.is(ir::flag::unchanging) && mode != Mode::local && mode != Mode::private_) return best;
+  // Only a uniform buffer is sure to be there in full; a pipeline need not provide unused push constants.
+  const bool may_read_unused = mode == Mode::uniform;
+  for (Enclosure next = best;
+       next.path.size() < std::size(Place().path) && is_fixed_part(function_, next.deref.id());) {
+    const ir::Refs step = function_.operands(next.deref.id());
+    const ir::TypeId type = pointee(function_, step[0]);
+    const uint64_t index = step.size() > 1 ? shader_.constants.bits(step[1]) : function_[next.deref.id()].imm;
+    const uint32_t leaves = shader_.types.leaf_count(type), loads = usage_[step[0].id()].loaded_parts;
+    if (!shader_.types[type].is_aggregate() || index >= shader_.types.child_count(type) ||
+        leaves > most_leaves_loaded_whole || !is_plain_data(shader_.types, type))
+      break;
+    next.deref = step[0];
+    next.path.push_back(uint16_t(index));
+    if (loads > 1 && (may_read_unused || loads >= leaves)) best = next;
+    if (shader_.types[type].is_block) break;
+  }
+  std::ranges::reverse(best.path);
+  return best;
+}
+
+bool Emitter::load_column(ir::Id id) {
   const ir::Inst& inst = function_[id];
   const ir::Id deref = function_.operands(inst)[0].id();
   if (!is_fixed_part(function_, deref)) return false;
   const Ref parent = function_.operands(deref)[0];
-  const ir::TypeId matrix = pointee(function_, parent);
-  const ir::Type& type = shader_.types[matrix];
+  const ir::Type& type = shader_.types[pointee(function_, parent)];
   if (type.kind != TypeKind::matrix || usage_[parent.id()].loaded_parts < std::min(type.length, 3u))
     return false;
   const uint64_t column = shader_.constants.bits(function_.operands(deref)[1]);
   const ir::Access access = access_of(shader_, function_, parent);
   if (column >= type.length || is_live_memory(access)) return false;
 
-  WordBuffer operands{pointer(parent)};
-  operands.append(memory_operands(parent, ir::unset, false));
-  const Id whole = code_.reuse(spv::OpLoad, declarations_.type(matrix), operands,
-                               inst.is(ir::flag::unchanging) ? 0 : memory_epoch_);
-  if (access.mediump && inst.type.width() == 32) declarations_.relax(whole);
-  values_.define_column(id, whole, type.length, unsigned(column));
+  const Enclosure whole = loadable_whole(parent, inst);
+  WordBuffer extraction{load_composite(whole.deref, inst)};
+  for (const uint16_t index : whole.path) extraction.push_back(index);
+  const Id matrix =
+      whole.path.empty()
+          ? extraction[0]
+          : code_.reuse(spv::OpCompositeExtract, declarations_.type(pointee(function_, parent)), extraction);
+  if (access.mediump && inst.type.width() == 32) declarations_.relax(matrix);
+  values_.define_column(id, matrix, type.length, unsigned(column));
   return true;
 }
 
 void Emitter::load(ir::Id id) {
-  if (load_from_whole(id)) return;
+  if (load_column(id)) return;
   const ir::Inst& inst = function_[id];
   const Ref deref = function_.operands(inst)[0];
   const ir::TypeId type = pointee(function_, deref);
   const ir::Type& held = shader_.types[type];
   const ir::Access access = access_of(shader_, function_, deref);
+
+  const bool is_relaxed = access.mediump && inst.type.width() == 32;
+  if (const Enclosure whole = loadable_whole(deref, inst); !whole.path.empty()) {
+    values_.define(id, load_composite(whole.deref, inst), held.is_signed);
+    values_[id].is_relaxed = is_relaxed;
+    values_[id].whole_type = declarations_.type(pointee(function_, whole.deref));
+    for (const uint16_t index : whole.path) values_[id].path[values_[id].depth++] = index;
+    return;
+  }
 
   // An access chain reaches a lane at no extra cost.
   const unsigned read = usage_[id].lanes;
@@ -176,38 +238,55 @@ void Emitter::load(ir::Id id) {
       is_one_lane ? declarations_.value_type(inst.type.scalar(), held.is_signed) : declarations_.type(type);
   const Id result = code_.emit(spv::OpLoad, result_type, operands);
 
-  if (access.mediump && inst.type.width() == 32) declarations_.relax(result);
+  if (is_relaxed) declarations_.relax(result);
   values_.define(id, result, held.is_signed);
   if (is_one_lane) values_[id].layout = {Ref::value(0, 1).splat(inst.type.lanes()), 1};
   if (held.kind == TypeKind::reference) values_[id].pointer_type = result_type;
 }
 
-// Takes the stores to all the columns of a matrix, when they follow each other from `id` on.
-bool Emitter::store_matrix(ir::Id id) {
+// Looks for stores to all the elements or columns of one aggregate, in order from `id` on, with nothing
+// between them that could tell. They are then made as one, where the last stands.
+void Emitter::gather_stores(ir::Id id) {
   const ir::Id first = function_.operands(id)[0].id();
-  if (!is_fixed_part(function_, first)) return false;
+  if (function_[first].op != Op::deref_index) return;
   const Ref parent = function_.operands(first)[0];
-  const ir::Type& matrix = shader_.types[pointee(function_, parent)];
-  if (matrix.kind != TypeKind::matrix) return false;
+  const ir::TypeId whole = pointee(function_, parent);
+  const ir::Type& type = shader_.types[whole];
+  const bool is_small_array = type.kind == TypeKind::array && type.length <= most_leaves_loaded_whole &&
+                              !declarations_.has_narrow_types();
+  if (type.kind != TypeKind::matrix && !(is_small_array && is_plain_data(shader_.types, whole))) return;
 
-  ir::RefList columns;
-  for (; columns.size() < matrix.length; id = next_loud(id)) {
-    if (function_[id].op != Op::store) return false;
-    const Ref deref = function_.operands(id)[0], value = function_.operands(id)[1];
-    const ir::Refs step = function_.operands(deref.id());
-    if (!is_fixed_part(function_, deref.id()) || step[0] != parent ||
-        shader_.constants.bits(step[1]) != columns.size() || function_[id].imm != (1u << value.lanes()) - 1)
-      return false;
-    columns.push_back(value);
+  ir::RefList parts;
+  for (; parts.size() < type.length; ++id) {
+    const ir::Inst& inst = function_[id];
+    const ir::Refs operands = function_.operands(inst);
+    if (inst.op == Op::load ? !may_alias(shader_, function_, operands[0], parent)
+                            : has(inst.op, ir::property::lanewise) || is_silent(id))
+      continue;
+    if (inst.op != Op::store || !is_fixed_part(function_, operands[0].id())) return;
+    const ir::Refs step = function_.operands(operands[0].id());
+    if (step[0] != parent || shader_.constants.bits(step[1]) != parts.size() ||
+        inst.imm != (1u << operands[1].lanes()) - 1)
+      return;
+    parts.push_back(operands[1]);
   }
-  code_.effect(spv::OpStore, {pointer(parent), values_.matrix(columns)},
-               memory_operands(parent, ir::unset, true));
-  stored_until_ = id;
-  return true;
+  gathered_ = {id, parent, parts};
+}
+
+void Emitter::store_gathered() {
+  const ir::TypeId whole = pointee(function_, gathered_.target);
+  const ir::Type& type = shader_.types[whole];
+  const Id value = type.kind == TypeKind::matrix ? values_.matrix(gathered_.parts)
+                                                 : values_.array(declarations_.type(whole), gathered_.parts,
+                                                                 shader_.types[type.element].is_signed);
+  code_.effect(spv::OpStore, {pointer(gathered_.target), value},
+               memory_operands(gathered_.target, ir::unset, true));
 }
 
 void Emitter::store(ir::Id id) {
-  if (id < stored_until_ || store_matrix(id)) return;
+  if (id >= gathered_.end) gather_stores(id);
+  if (id + 1 == gathered_.end) return store_gathered();
+  if (id < gathered_.end) return;
   const Ref deref = function_.operands(id)[0], value = function_.operands(id)[1];
   const ir::TypeId type = pointee(function_, deref);
   const ir::Type& held = shader_.types[type];

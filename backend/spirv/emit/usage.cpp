@@ -10,8 +10,9 @@ using ir::Ref;
 
 class UsageFinder {
  public:
-  UsageFinder(const ir::Shader& shader, const ir::Function& function, std::vector<Usage>& usage)
-      : shader_(shader), function_(function), usage_(usage) {}
+  UsageFinder(const ir::Shader& shader, const ir::Function& function, const Switches& switches,
+              std::vector<Usage>& usage)
+      : shader_(shader), function_(function), switches_(switches), usage_(usage) {}
 
   void visit(ir::Id id) {
     const ir::Inst& inst = function_[id];
@@ -24,6 +25,8 @@ class UsageFinder {
           if (own.lanes >> lane & 1) read(operands[lane], own.sign, false);
         return;
       case Op::if_:
+        if (switches_.is_case(id)) return read(Switches::test_of(function_, id).selector);
+        [[fallthrough]];
       case Op::discard:
       case Op::demote: return read(plain_condition(function_, operands[0]).value);
       case Op::loop: return send(operands, id);
@@ -85,14 +88,16 @@ class UsageFinder {
 
   const ir::Shader& shader_;
   const ir::Function& function_;
+  const Switches& switches_;
   std::vector<Usage>& usage_;
 };
 
 }  // namespace
 
-std::vector<Usage> find_usage(const ir::Shader& shader, const ir::Function& function, bool all_used) {
+std::vector<Usage> find_usage(const ir::Shader& shader, const ir::Function& function,
+                              const Switches& switches, bool all_used) {
   std::vector<Usage> usage(function.size(), {.lanes = uint8_t(all_used ? 0xf : 0)});
-  UsageFinder finder(shader, function, usage);
+  UsageFinder finder(shader, function, switches, usage);
   for (ir::Id id = function.size(); id-- > 0;) finder.visit(id);
   return usage;
 }

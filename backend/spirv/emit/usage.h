@@ -2,7 +2,7 @@
 // users want, and skip the instructions that they absorb.
 #pragma once
 
-#include "ir/shader.h"
+#include "backend/spirv/emit/switches.h"
 
 namespace mezzo::spirv {
 
@@ -19,7 +19,8 @@ struct Usage {
 };
 
 /// With `all_used`, every value counts as read.
-std::vector<Usage> find_usage(const ir::Shader& shader, const ir::Function& function, bool all_used);
+std::vector<Usage> find_usage(const ir::Shader& shader, const ir::Function& function,
+                              const Switches& switches, bool all_used);
 
 /// A condition without its negations, which a branch takes by swapping its targets.
 struct Condition {

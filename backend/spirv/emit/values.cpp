@@ -312,6 +312,19 @@ Id Values::matrix(ir::Refs columns) {
   return construct(type, parts, true);
 }
 
+Id Values::array(Id type, ir::Refs elements, bool is_signed) {
+  const auto is_in_place = [&](const Ref& element) {
+    if (!function_.is_whole(element)) return false;
+    const Place& place = places_[element.id()];
+    return place.whole_type == type && place.id == places_[elements[0].id()].id &&
+           place.path[0] == &element - elements.data();
+  };
+  if (std::ranges::all_of(elements, is_in_place)) return places_[elements[0].id()].id;
+  WordBuffer parts;
+  for (const Ref element : elements) parts.push_back(get(element, is_signed));
+  return construct(type, parts, true);
+}
+
 Id Values::pointer(Ref address, Id type) {
   if (address.is_value()) {
     const Place& place = places_[address.id()];

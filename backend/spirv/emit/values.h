@@ -28,6 +28,7 @@ struct Place {
   uint8_t columns = 0;      ///< When `id` is a matrix, and `path` names one of its columns.
   uint8_t depth = 0;        ///< The indices that lead from a composite `id` to the vector.
   uint16_t path[4] = {};
+  Id whole_type = 0;    ///< Of a struct or array `id`.
   Id pointer_type = 0;  ///< Set for a buffer reference that has not been turned into an integer.
 
   bool same_vector(const Place& other) const {
@@ -69,6 +70,7 @@ class Values {
   /// The matrix of exactly these columns if there is one already, or else 0.
   Id existing_matrix(ir::Refs columns) const;
   Id matrix(ir::Refs columns);
+  Id array(Id type, ir::Refs elements, bool is_signed);
   /// If `columns` are the rows of other vectors, those vectors.
   ir::RefList transposed(ir::Refs columns) const;
 

@@ -204,6 +204,47 @@ TEST_CASE("matrices are loaded, multiplied and stored whole") {
   CHECK(compiled.count(spv::OpCompositeExtract) + compiled.count(spv::OpCompositeConstruct) == 0);
 }
 
+TEST_CASE("a vector meets the factors of a matrix product in turn") {
+  const std::string code = R"(#version 450
+    layout(binding = 0) buffer Data { ivec2 right, left; int first_row; float zero; };
+    void main() {
+      const mat2 a = mat2(1, 2, 3, 4) + zero, b = mat2(0, 1, 5, 2) + zero, c = mat2(2, 0, 1, 3) + zero;
+      const vec2 v = vec2(1, 2) + zero;
+      QUALIFIER vec2 product = a * b * c * v;
+      right = ivec2(product);
+      left = ivec2(v * (b * a));
+      first_row = int((mat2(c * a) * v).x);
+    })";
+  for (const bool is_precise : {false, true}) {
+    const Compiled compiled = valid("a.comp", code, is_precise ? "-DQUALIFIER=precise" : "-DQUALIFIER");
+    CHECK((compiled.count(spv::OpMatrixTimesMatrix) > 0) == is_precise);
+    if (lavapipe_available()) CHECK(run_words(compiled, {}, 5) == Words{78, 124, 20, 42, 24});
+  }
+}
+
+TEST_CASE("-Os reads a small uniform block once, and copies an array whole") {
+  const Compiled uniforms = fragment(R"(
+    layout(binding = 0) uniform Light { highp vec4 colour; float gain; highp float unused; };
+    void main() { result = colour * gain; })",
+                                     "-Os");
+  CHECK(uniforms.count(spv::OpAccessChain) == 0);
+  CHECK(decorated(uniforms, spv::OpLoad) == "n");
+  CHECK(decorated(uniforms, spv::OpCompositeExtract) == "ny");
+
+  const Compiled copied = valid("a.comp", R"(#version 450
+    layout(binding = 0) buffer Data { uint zero, result; };
+    void main() {
+      uint first[3] = uint[](zero + 5, zero + 6, zero + 7);
+      first[zero] = 1;
+      uint second[3] = first;
+      second[zero + 1] = 2;
+      result = second[zero] * 100 + first[zero + 1] * 10 + second[zero + 2];
+    })",
+                                "-Os");
+  CHECK(copied.count(spv::OpStore) == 5);
+  if (lavapipe_available()) CHECK(run_words(copied, {}, 2) == Words{0, 167});
+}
+
 TEST_CASE("-Os picks lanes once, after the arithmetic") {
   const std::string code = "void main() { result = vec4(h.xyz * k.xyz + h.xyz, 1.0); }";
   CHECK(fragment(code, "-Os").count(spv::OpVectorShuffle) == 1);
@@ -216,6 +257,30 @@ TEST_CASE("a plain loop takes a header, a body and a merge block") {
   CHECK(compiled.count(spv::OpLabel) == 4);
   CHECK(compiled.count(spv::OpPhi) == 1);
   CHECK(compiled.count(spv::OpSelectionMerge) == 0);
+}
+
+TEST_CASE("-Os writes a chain of comparisons as one switch") {
+  const Compiled compiled = valid("a.comp", R"(#version 450
+    layout(local_size_x = 6) in;
+    layout(binding = 0) buffer Data { int results[6]; int visits[6]; };
+    void main() {
+      const int key = int(gl_LocalInvocationIndex) - 1;
+      ivec2 pair = ivec2(key, 1);
+      int scale = 10;
+      switch (key) {
+        case -1: pair = pair.yx; visits[0] = 1; break;
+        case 0: case 3: scale = 100; visits[1] = 1; break;
+        case 1:
+          if (visits[5] == 7) visits[2] = 1; else if (visits[5] == 0) pair.y = atomicAdd(visits[3], 1) + 5;
+          break;
+        default: pair += 2; visits[4] = 1;
+      }
+      results[key + 1] = pair.x * scale + pair.y;
+    })",
+                                  "-Os");
+  CHECK(compiled.count(spv::OpSwitch) >= 1);
+  CHECK(compiled.count(spv::OpLogicalOr) == 0);
+  if (lavapipe_available()) CHECK(run_words(compiled, {}, 6) == Words{9, 1, 15, 43, 301, 63});
 }
 
 TEST_CASE("a store to some lanes of shared memory touches no others") {
