@@ -52,6 +52,13 @@ class ShaderCheck {
     return std::nullopt;
   }
 
+  bool compiles_to_isa() try {
+    program_.compile({Executor::isa});
+    return true;
+  } catch (const Rejected&) {
+    return false;
+  }
+
   Fault check(const Setup& setup) {
     using Cause = exec::ExecutionError::Cause;
     if (setup.on_lavapipe() && instruction_count() > most_lavapipe_instructions)
@@ -101,23 +108,30 @@ class ShaderCheck {
   std::map<std::tuple<MediumpMode, OptLevel, uint32_t>, Trial> trials_;
 };
 
-/// `all_must_run` is false for a folder that also holds invalid shaders, or ones that need ray queries.
-void check_folder(const std::string& folder, size_t quick_count, bool all_must_run,
-                  const std::string& prefix = "") {
+enum class Contents : uint8_t {
+  runnable,
+  mostly_runnable,  ///< Some are invalid, or need ray queries.
+  compiler_tests,   ///< Never meant to run: lavapipe crashes on many, and some use what gfx1030 lacks.
+};
+
+void check_folder(const std::string& folder, size_t quick_count, Contents contents) {
+  const bool are_tests = contents == Contents::compiler_tests;
   std::vector<std::string> paths = files_under(folder, {".vert", ".frag", ".comp"});
-  std::erase_if(
-      paths, [&](const std::string& path) { return !path.substr(path.rfind('/') + 1).starts_with(prefix); });
+  std::erase_if(paths, [&](const std::string& path) { return are_tests && path.find("/spv.") == path.npos; });
   REQUIRE(!paths.empty());
   std::vector<Setup> setups = usual_setups();
-  std::erase_if(setups, [](const Setup& setup) { return setup.on == Executor::source; });
   setups.insert(setups.begin(), {Executor::glslang, MediumpMode::bits32});
   setups.push_back({Executor::isa, MediumpMode::bits16, OptLevel::none});
+  std::erase_if(setups, [&](const Setup& setup) {
+    return setup.on == Executor::source || (are_tests && setup.on_lavapipe());
+  });
 
   const Tally tally = sweep(paths, quick_count, [&](size_t index, const Report& report) {
     ShaderCheck shader(paths[index], report);
     report.doing("reference");
     if (const std::optional<std::string> obstacle = shader.prepare())
-      return all_must_run ? report.fail(*obstacle) : report.count("not run: " + *obstacle);
+      return contents == Contents::runnable ? report.fail(*obstacle) : report.count("not run: " + *obstacle);
+    if (are_tests && !shader.compiles_to_isa()) return report.count("not run: refused by the RDNA2 back end");
     check_setups(setups, report, [&](const Setup& setup) { return shader.check(setup); });
   });
   CHECK(tally.failed == 0);
@@ -126,21 +140,22 @@ void check_folder(const std::string& folder, size_t quick_count, bool all_must_r
 }  // namespace
 
 TEST_CASE("shaders that cover the language agree everywhere", "[features]") {
-  check_folder(source_path("test/execution/corpus/shaders"), 100, true);
+  check_folder(source_path("test/execution/corpus/shaders"), 100, Contents::runnable);
 }
 
 TEST_CASE("the corpus agrees everywhere", "[corpus]") {
-  if (const std::optional<std::string> folder = shared_path("corpus")) check_folder(*folder, 30, true);
+  if (const std::optional<std::string> folder = shared_path("corpus"))
+    check_folder(*folder, 30, Contents::runnable);
 }
 
 TEST_CASE("the Vulkan examples agree everywhere", "[examples]") {
   if (const std::optional<std::string> folder = outside_folder("MEZZO_VULKAN_EXAMPLES"))
-    check_folder(*folder, 25, false);
+    check_folder(*folder, 25, Contents::mostly_runnable);
 }
 
 TEST_CASE("glslang's SPIR-V tests agree everywhere", "[glslang]") {
   if (const std::optional<std::string> folder = outside_folder("MEZZO_GLSLANG_TESTS"))
-    check_folder(*folder, 25, false, "spv.");
+    check_folder(*folder, 25, Contents::compiler_tests);
 }
 
 }  // namespace mezzo::test

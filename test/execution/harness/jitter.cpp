@@ -167,7 +167,7 @@ void Jitter::computed(const exec::Step& step, ir::Value& value) {
     if (!value.type.is_float() && is_undefined)
       value.set_int(lane, random_.below(8));
     else if (value.type.is_float() && (is_undefined || !std::isfinite(value.as_float(lane))))
-      value.set_float(lane, random_.real(-2, 2));
+      value.set_float(lane, stand_in_ ? *stand_in_ : random_.real(-2, 2));
     else if (value.type.is_float())
       shake(step, value, lane);
   }
