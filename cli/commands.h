@@ -18,6 +18,7 @@ std::vector<Command> commands();
 
 int bake_command(Arguments arguments);
 int manual_command(Arguments arguments);
+int precision_command(Arguments arguments);
 int run_command(Arguments arguments);
 int opt_command(Arguments arguments);
 

@@ -64,8 +64,12 @@ struct Options {
   MediumpMode mediump = MediumpMode::bits16;
   /// With 16-bit mediump, floats stay 32-bit and marked, as in the relaxed mode, for a later pass to narrow.
   bool defer_floats = false;
-  /// highp declarations to read as mediump, by their names in a PrecisionReport.
-  std::vector<DeclarationName> as_mediump;
+  /// Declarations to read with the other precision, by their names in a PrecisionReport.
+  std::vector<DeclarationName> as_mediump, as_highp;
+  /// Lower even a constant, shift or counter that 16 bits cannot hold, as other compilers may.
+  bool as_declared = false;
+  /// When false, nothing is simplified, so the IR has each operation and each assignment of the source.
+  bool folds = true;
   OptLevel opt_level = OptLevel::speed;
 
   BindingBases binding_bases{};

@@ -166,6 +166,8 @@ void add_settings_options(std::vector<Option>& options, Settings& settings) {
            [&](Text text) {
              settings.mediump = MediumpMode(parse_choice(text, {"16", "relaxed", "32"}));
            }},
+          flag("--as-declared", "lower even constants, shifts and counters that 16 bits cannot hold",
+               settings.source.as_declared),
           {"--target", "gfx1030", "the GPU", [](Text text) { parse_choice(text, {"gfx1030"}); }},
           {"--wave", "64|32", "lanes in a wave",
            [&](Text text) {

@@ -21,10 +21,6 @@ bool is_on_terminal() {
 
 }  // namespace
 
-std::string counted(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 BakeReport::BakeReport(std::span<const Variant> variants, bool may_show_progress)
     : variants_(variants), shows_progress_(may_show_progress && is_on_terminal()) {}
 

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "cli/bake/variants.h"
+#include "cli/io/counted.h"
 
 namespace mezzo::cli {
 
@@ -38,8 +39,5 @@ class BakeReport {
   Clock::time_point next_progress_;
   std::map<Message, std::vector<size_t>> variants_by_message_;
 };
-
-/// Such as "1 file" or "2 files".
-std::string counted(size_t count, std::string_view noun);
 
 }  // namespace mezzo::cli

@@ -5,8 +5,10 @@
 
 #include <charconv>
 
+#include "cli/io/diagnostic_text.h"
 #include "cli/run/texture_inputs.h"
 #include "cli/run/values.h"
+#include "frontend/read_file.h"
 
 namespace mezzo::cli {
 namespace {
@@ -15,6 +17,7 @@ using exec::Place;
 using ir::Mode;
 using ir::TypeKind;
 
+constexpr size_t largest_inputs_file = size_t(1) << 26;
 constexpr std::string_view section_names =
     "uniforms, varyings, attributes, inputs, buffers, textures, images";
 constexpr std::string_view corner_names = "top_left, top_right, bottom_left";
@@ -29,7 +32,10 @@ class InputReader {
     for (const Json& item : section.items) {
       const std::string_view name = std::string_view(item.key).substr(0, item.key.find_first_of(".["));
       const Place* root = interface_.find(name);
-      if (!root && list_position(section_names, item.key)) {
+      if (!root && item.key == "ranges") continue;  // Those are for `mezzo precision`.
+      if (item.key == "gl_FragCoord" && job_.stage == Stage::fragment) {
+        read_position(item);
+      } else if (!root && list_position(section_names, item.key)) {
         read_section(item);
       } else if (!root || interface_.mode(*root) == Mode::output || root->is_built_in()) {
         throw CompileError(
@@ -78,6 +84,21 @@ class InputReader {
       at = end;
     }
     return place;
+  }
+
+  /// Where the viewport's first pixel lies, and optionally the depth.
+  void read_position(const Json& json) {
+    const std::vector<const Json*> numbers = flatten(json);
+    if (numbers.size() != 2 && numbers.size() != 3) json.fail("expected [x, y] or [x, y, z]");
+    const auto number = [&](size_t axis) {
+      return ir::bits_to_float(read_scalar(*numbers[axis], ir::Scalar::f32), ir::Scalar::f32);
+    };
+    for (size_t axis = 0; axis < 2; ++axis) {
+      if (!(number(axis) >= 0 && number(axis) <= farthest_pixel))
+        numbers[axis]->fail(fmt::format("expected a position from 0 to {}", farthest_pixel));
+      (axis == 0 ? job_.fragments.left : job_.fragments.top) = uint32_t(number(axis));
+    }
+    if (numbers.size() == 3) job_.fragments.depth.fill(float(number(2)));
   }
 
   void read_root(const Json& json, const Place& place) {
@@ -197,6 +218,38 @@ class InputReader {
 void read_inputs(const Json& inputs, const std::string& folder, const exec::Interface& interface,
                  exec::Job& job) {
   InputReader(folder, interface, job).read_section(inputs);
+}
+
+InputsFile::InputsFile(const std::string& path)
+    : folder_(path.substr(0, path.rfind('/') + 1)),
+      file_{{{path == "-" ? "<stdin>" : path, frontend::read_file(path, largest_inputs_file)}}} {
+  try {
+    values = parse_json(file_.files[0].text);
+  } catch (const CompileError& error) {
+    fail(error);
+  }
+}
+
+void InputsFile::apply(const exec::Interface& interface, exec::Job& job) const try {
+  read_inputs(values, folder_, interface, job);
+} catch (const CompileError& error) {
+  fail(error);
+}
+
+void InputsFile::fail(const CompileError& error) const {
+  Diagnostics diagnostics;
+  diagnostics.error(error.loc, error.what());
+  throw InputsError{diagnostic_text(diagnostics, file_)};
+}
+
+std::vector<Place> blended_varyings(const exec::Interface& interface) {
+  std::vector<Place> found;
+  for (const Place& root : interface.roots()) {
+    if (interface.mode(root) != Mode::input) continue;
+    for (const Place& leaf : interface.leaves(root))
+      if (!leaf.is_built_in() && interface.type(leaf).value.is_float()) found.push_back(leaf);
+  }
+  return found;
 }
 
 void set_viewport_corners(const exec::Interface& interface, exec::Job& job, const Place& leaf,

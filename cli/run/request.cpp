@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cli/arguments/settings_options.h"
 #include "cli/run/picture.h"
 #include "cli/run/values.h"
@@ -11,20 +13,6 @@ namespace mezzo::cli {
 namespace {
 
 using Text = const std::string&;
-
-/// Up to `most` numbers such as `64x32`; the rest are 1.
-std::array<uint32_t, 3> parse_extent(std::string_view text, size_t most) {
-  std::array<uint32_t, 3> sides{1, 1, 1};
-  for (size_t axis = 0, start = 0; start <= text.size(); ++axis) {
-    if (axis == most) throw UsageError(fmt::format("expected at most {} numbers", most));
-    const size_t end = std::min(text.find_first_of("x,", start), text.size());
-    sides[axis] = uint32_t(parse_integer(text.substr(start, end - start), 1, 65535));
-    start = end + 1;
-  }
-  if (uint64_t(sides[0]) * sides[1] * sides[2] > most_pixels)
-    throw UsageError(fmt::format("the product may be {} at most", most_pixels));
-  return sides;
-}
 
 std::vector<uint8_t> parse_words(Text text) try {
   return read_words(text);
@@ -40,6 +28,19 @@ RunRequest::Drawing parse_drawing(Text text) {
 
 }  // namespace
 
+std::array<uint32_t, 3> parse_extent(std::string_view text, size_t most) {
+  std::array<uint32_t, 3> sides{1, 1, 1};
+  for (size_t axis = 0, start = 0; start <= text.size(); ++axis) {
+    if (axis == most) throw UsageError(fmt::format("expected at most {} numbers", most));
+    const size_t end = std::min(text.find_first_of("x,", start), text.size());
+    sides[axis] = uint32_t(parse_integer(text.substr(start, end - start), 1, 65535));
+    start = end + 1;
+  }
+  if (uint64_t(sides[0]) * sides[1] * sides[2] > most_pixels)
+    throw UsageError(fmt::format("the product may be {} at most", most_pixels));
+  return sides;
+}
+
 std::optional<RunRequest> parse_run_request(Arguments arguments) {
   RunRequest request;
   CommandLine command{
@@ -51,7 +52,7 @@ std::optional<RunRequest> parse_run_request(Arguments arguments) {
              request.on_isa = parse_choice(text, {"ir", "isa"});
            }},
           {"--inputs", "FILE", "JSON with uniforms, varyings, buffers and textures by name",
-           [&](Text text) { request.inputs_file = text; }},
+           [&](Text text) { request.inputs_files.push_back(text); }},
           {"--words", "\"W W ...\"", "fill the buffer at set 0, binding 0, and print it afterwards",
            [&](Text text) { request.words = parse_words(text); }},
           {"--seed", "N", "start from random inputs, not zeros",
@@ -69,6 +70,8 @@ std::optional<RunRequest> parse_run_request(Arguments arguments) {
           {"--vertices", "N", "vertices to shade",
            [&](Text text) { request.vertices = parse_integer(text, 1, 1 << 20); }},
           {"--back-facing", "", "make gl_FrontFacing false", [&](Text) { request.back_facing = true; }},
+          {"--flush-denormals", "", "16-bit floats below 6.1e-5 become zero, as on some GPUs",
+           [&](Text) { request.flushes = true; }},
           {"--max-steps", "N", "stop a wave after N instructions",
            [&](Text text) { request.step_limit = parse_integer(text, 1, INT64_MAX); }},
           {"--json", "", "print the results as one JSON object", [&](Text) { request.as_json = true; }},
@@ -80,7 +83,8 @@ std::optional<RunRequest> parse_run_request(Arguments arguments) {
   add_settings_options(command.options, request.settings);
   if (!parse_arguments(command, arguments)) return std::nullopt;
   if (request.file.empty()) throw UsageError("run needs a shader");
-  if (request.file == "-" && request.inputs_file == "-")
+  if (request.flushes && request.on_isa) throw UsageError("--flush-denormals is for --on=ir");
+  if (request.file == "-" && std::ranges::count(request.inputs_files, "-"))
     throw UsageError("only one of the shader and its inputs can be standard input");
   return request;
 }

@@ -3,13 +3,12 @@
 #include "backend/rdna2/sim/simulate.h"
 #include "cli/commands.h"
 #include "cli/driver/emit_isa.h"
-#include "cli/io/diagnostic_text.h"
 #include "cli/io/output.h"
+#include "cli/run/flush_denormals.h"
 #include "cli/run/inputs.h"
 #include "cli/run/request.h"
 #include "cli/run/results.h"
 #include "cli/run/values.h"
-#include "frontend/read_file.h"
 #include "ir/exec/interpreter.h"
 #include "ir/exec/sampling.h"
 #include "ir/exec/seeded.h"
@@ -18,13 +17,7 @@
 namespace mezzo::cli {
 namespace {
 
-constexpr size_t largest_inputs_file = size_t(1) << 26;
 constexpr uint32_t drawing_side = 256;
-
-/// An error in the inputs file, already as text, since it is located in no source of the compilation.
-struct InputsError {
-  std::string text;
-};
 
 void check_stage(const RunRequest& request, Stage stage) {
   if (stage != Stage::vertex && stage != Stage::fragment && stage != Stage::compute)
@@ -36,16 +29,12 @@ void check_stage(const RunRequest& request, Stage stage) {
 
 /// In a drawing, varyings run from 0 to 1 across in x and down in y, as texture coordinates would.
 void set_ramps(const exec::Interface& interface, exec::Job& job) {
-  for (const exec::Place& root : interface.roots()) {
-    if (interface.mode(root) != ir::Mode::input) continue;
-    for (const exec::Place& leaf : interface.leaves(root)) {
-      const ir::Value zero{interface.type(leaf).value};
-      if (leaf.is_built_in() || !zero.type.is_float()) continue;
-      std::array corners{zero, zero, zero};
-      for (unsigned axis = 0; axis < std::min(zero.type.lanes(), 2u); ++axis)
-        corners[axis + 1].set_float(axis, 1);
-      set_viewport_corners(interface, job, leaf, corners);
-    }
+  for (const exec::Place& leaf : blended_varyings(interface)) {
+    const ir::Value zero{interface.type(leaf).value};
+    std::array corners{zero, zero, zero};
+    for (unsigned axis = 0; axis < std::min(zero.type.lanes(), 2u); ++axis)
+      corners[axis + 1].set_float(axis, 1);
+    set_viewport_corners(interface, job, leaf, corners);
   }
 }
 
@@ -71,17 +60,6 @@ exec::Job initial_job(const RunRequest& request, const exec::Interface& interfac
     bound.image.texels.assign(bound.image.level_start(1), exec::round_to_format(bound.image.format, {}));
   }
   return job;
-}
-
-void apply_inputs_file(const std::string& path, const exec::Interface& interface, exec::Job& job) {
-  const SourceMap file{{{path == "-" ? "<stdin>" : path, frontend::read_file(path, largest_inputs_file)}}};
-  try {
-    read_inputs(parse_json(file.files[0].text), path.substr(0, path.rfind('/') + 1), interface, job);
-  } catch (const CompileError& error) {
-    Diagnostics diagnostics;
-    diagnostics.error(error.loc, error.what());
-    throw InputsError{diagnostic_text(diagnostics, file)};
-  }
 }
 
 void apply_words(const std::vector<uint8_t>& words, exec::Job& job) {
@@ -110,7 +88,8 @@ exec::Result execute(const RunRequest& request, Compilation& compilation, ir::Sh
     return rdna2::simulate(encode(compiled.assembly), compiled.metadata, job);
   }
   passes::optimize(shader, {.level = request.settings.source.opt_level});
-  return exec::interpret(shader, job);
+  DenormalFlusher flusher;
+  return exec::interpret(shader, job, {.watcher = request.flushes ? &flusher : nullptr});
 }
 
 /// Returns what belongs on standard output.
@@ -121,7 +100,7 @@ std::string run_shader(const RunRequest& request, Compilation& compilation) try 
   const exec::Interface interface(shader);
 
   exec::Job job = initial_job(request, interface);
-  if (request.inputs_file) apply_inputs_file(*request.inputs_file, interface, job);
+  for (const std::string& path : request.inputs_files) InputsFile(path).apply(interface, job);
   if (request.words) apply_words(*request.words, job);
   std::vector<exec::Place> drawables;
   for (const RunRequest::Drawing& drawing : request.drawings)

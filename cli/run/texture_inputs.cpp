@@ -28,10 +28,14 @@ unsigned choose(const Json& json, std::string_view choices) {
 void read_sampler(const Json& json, exec::Sampler& sampler) {
   const Json* filter = json.member("filter");
   sampler.magnify = sampler.minify =
-      filter ? exec::Filter(choose(*filter, "nearest, linear")) : exec::Filter::linear;
+      filter ? exec::Filter(choose(*filter, filter_names)) : exec::Filter::linear;
   if (!sampler.unnormalized) sampler.mip = sampler.minify;
-  if (const Json* wrap = json.member("wrap"))
-    sampler.wrap.fill(exec::Wrap(choose(*wrap, "repeat, mirror, clamp, border")));
+  if (const Json* wrap = json.member("wrap")) {
+    const std::vector<const Json*> axes = flatten(*wrap);
+    if (axes.empty() || axes.size() > 3) wrap->fail("expected one way to wrap, or one for each axis");
+    for (size_t axis = 0; axis < 3; ++axis)
+      sampler.wrap[axis] = exec::Wrap(choose(*axes[std::min(axis, axes.size() - 1)], wrap_names));
+  }
   if (const Json* compare = json.member("compare"))
     sampler.compare = exec::Compare(
         choose(*compare, "never, less, equal, less_equal, greater, not_equal, greater_equal, always"));

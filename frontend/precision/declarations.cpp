@@ -13,9 +13,8 @@ namespace mezzo::frontend {
 
 using namespace glslang;
 
-Declarations::Declarations(const ParsedShader& shader, std::span<const DeclarationName> as_mediump,
-                           PrecisionTable& table)
-    : shader_(shader), as_mediump_(as_mediump), table_(table) {
+Declarations::Declarations(const ParsedShader& shader, const Options& options, PrecisionTable& table)
+    : shader_(shader), options_(options), table_(table) {
   const ParseFacts& facts = *shader.facts;
   table.declarations.reserve(facts.declarations.size() + 16);
   for (const Declared& declared : facts.declarations) add(declared);
@@ -30,11 +29,12 @@ Level Declarations::declared_level(const Declared& declared) const {
   if (!takes_precision(declared.scalar)) return Level::none;
   const bool built_in = declared.name.starts_with("gl_");
   if (built_in && !shader_.tree->isEsProfile()) return Level::high;
-  if (declared.precision == EpqLow || declared.precision == EpqMedium) return Level::medium;
-  const bool overridden = std::any_of(as_mediump_.begin(), as_mediump_.end(), [&](const DeclarationName& wanted) {
-    return wanted.name == declared.name && wanted.loc == locate(declared.loc);
-  });
-  return overridden ? Level::medium : Level::high;
+  const bool is_medium = declared.precision == EpqLow || declared.precision == EpqMedium;
+  const bool overridden = std::ranges::any_of(
+      is_medium ? options_.as_highp : options_.as_mediump, [&](const DeclarationName& wanted) {
+        return wanted.name == declared.name && wanted.loc == locate(declared.loc);
+      });
+  return is_medium != overridden ? Level::medium : Level::high;
 }
 
 uint32_t Declarations::add(const Declared& declared) {
@@ -49,7 +49,8 @@ uint32_t Declarations::add_member(const Declared& declared) {
                        uint64_t(declared.loc.column);
   if (const uint32_t* known = members_by_content_.find(key)) {
     const Declared& other = table_.declarations[*known].declared;
-    if (other.name == declared.name && other.precision == declared.precision && other.scalar == declared.scalar)
+    if (other.name == declared.name && other.precision == declared.precision &&
+        other.scalar == declared.scalar)
       return *known;
   }
   const uint32_t index = add(declared);
@@ -70,8 +71,10 @@ uint32_t Declarations::of_symbol(const TIntermSymbol& symbol) {
   const auto kind = qualifier.isParamInput() || qualifier.isParamOutput() ? Declared::Kind::parameter
                                                                           : Declared::Kind::variable;
   const uint32_t index =
-      recorded ? *recorded : add(Declared::of(view(symbol.getName()), symbol.getLoc(), symbol.getType(), kind));
-  table_.declarations[index].declared.exact |= qualifier.invariant || qualifier.noContraction;  // May come later.
+      recorded ? *recorded
+               : add(Declared::of(view(symbol.getName()), symbol.getLoc(), symbol.getType(), kind));
+  table_.declarations[index].declared.exact |=
+      qualifier.invariant || qualifier.noContraction;  // May come later.
   return table_.declaration_by_key[key_of(symbol)] = index;
 }
 
@@ -87,15 +90,16 @@ uint32_t Declarations::of_member(const TTypeLoc& member) {
 uint32_t Declarations::of_result(const TIntermAggregate& function) {
   if (const uint32_t* known = table_.declaration_by_key.find(key_of(&function))) return *known;
   add_members(function.getType());
-  const uint32_t index =
-      add(Declared::of(function_name(function), function.getLoc(), function.getType(), Declared::Kind::result));
+  const uint32_t index = add(
+      Declared::of(function_name(function), function.getLoc(), function.getType(), Declared::Kind::result));
   return table_.declaration_by_key[key_of(&function)] = index;
 }
 
 std::optional<uint32_t> Declarations::of_access(const Node& access) {
   const Node* node = &access;
   for (; is_access(operator_of(*node)); node = node->getAsBinaryNode()->getLeft())
-    if (operator_of(*node) == EOpIndexDirectStruct) return of_member(selected_member(*node->getAsBinaryNode()));
+    if (operator_of(*node) == EOpIndexDirectStruct)
+      return of_member(selected_member(*node->getAsBinaryNode()));
   if (const TIntermSymbol* symbol = node->getAsSymbolNode()) return of_symbol(*symbol);
   return std::nullopt;
 }

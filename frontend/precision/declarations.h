@@ -7,7 +7,7 @@ namespace mezzo::frontend {
 
 class Declarations {
  public:
-  Declarations(const ParsedShader& shader, std::span<const DeclarationName> as_mediump, PrecisionTable& table);
+  Declarations(const ParsedShader& shader, const Options& options, PrecisionTable& table);
 
   uint32_t of_symbol(const glslang::TIntermSymbol& symbol);
   uint32_t of_member(const glslang::TTypeLoc& member);
@@ -27,7 +27,7 @@ class Declarations {
   Level declared_level(const Declared& declared) const;
 
   const ParsedShader& shader_;
-  std::span<const DeclarationName> as_mediump_;
+  const Options& options_;
   PrecisionTable& table_;
   FlatMap<uint32_t> members_by_content_;
   FlatMap<bool> seen_structs_;

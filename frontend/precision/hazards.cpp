@@ -25,7 +25,8 @@ class Hazards {
     const TIntermNode& witness = *misfit.kept.witness;
     const std::string_view name = table_.declarations[misfit.declaration].declared.name;
     if (misfit.kept.reason == PrecisionReason::shift) {
-      warn(witness, "mediump-shift", fmt::format("shift of a mediump value by more than 15 bits; {}", kept_here));
+      warn(witness, "mediump-shift",
+           fmt::format("shift of a mediump value by more than 15 bits; {}", kept_here));
     } else if (misfit.kept.reason == PrecisionReason::counter) {
       const LoopCounter counter = *find_loop_counter(*witness.getAsLoopNode());
       const char* fate = counter.variable->getBasicType() == EbtFloat ? "stops advancing" : "wraps";
@@ -48,19 +49,22 @@ class Hazards {
   void check_overflow() {
     for (const TIntermOperator* operation : table_.operations) {
       const double least = ranges_.add(*operation).least();
-      if (!overflows(operation->getBasicType(), least) || !table_.lowered(*operation) || has_overflowed_operand(*operation))
+      check_shift(*operation);
+      if (!overflows(operation->getBasicType(), least) || !table_.lowered(*operation) ||
+          has_overflowed_operand(*operation))
         continue;
       warn(*operation, "mediump-overflow",
            fmt::format("mediump '{}' always overflows 16 bits: its magnitude is at least {:.6g}",
                        operation_name(*operation, *shader_.facts), std::abs(least)));
-      const Verdict& verdict = *table_.verdicts.find(key_of(operation));
-      if (verdict.reason == PrecisionReason::declaration) suggest_highp(verdict.declaration);
+      suggest_highp(*operation);
     }
     for (uint32_t i = 0; i < table_.declarations.size(); ++i) check_stored_value(i);
   }
 
  private:
-  static bool overflows(TBasicType type, double least) { return std::abs(least) > 1 && !fits_16_bits(type, least); }
+  static bool overflows(TBasicType type, double least) {
+    return std::abs(least) > 1 && !fits_16_bits(type, least);
+  }
 
   /// Only the first operation of a chain is at fault.
   bool has_overflowed_operand(const TIntermOperator& operation) const {
@@ -70,6 +74,15 @@ class Hazards {
     return false;
   }
 
+  /// A count that is no constant, but is known to be too large. Inference has kept the others at 32 bits.
+  void check_shift(const TIntermOperator& operation) {
+    const TOperator op = applied_operator(operation.getOp());
+    if ((op != EOpLeftShift && op != EOpRightShift) || !table_.lowered(operation)) return;
+    if (ranges_.of(Operands(operation)[1]).low <= 15) return;
+    warn(operation, "mediump-shift", "shift of a mediump value by more than 15 bits");
+    suggest_highp(operation);
+  }
+
   /// A highp value that is narrowed into a mediump variable.
   void check_stored_value(uint32_t declaration) {
     const DeclarationState& state = table_.declarations[declaration];
@@ -77,8 +90,9 @@ class Hazards {
     const double least = ranges_.of(*state.assigned).least();
     if (!overflows(state.declared.scalar, least)) return;
     warn(*state.assigned, "mediump-overflow",
-         fmt::format("the value stored in mediump '{}' always overflows 16 bits: its magnitude is at least {:.6g}",
-                     state.declared.name, std::abs(least)));
+         fmt::format(
+             "the value stored in mediump '{}' always overflows 16 bits: its magnitude is at least {:.6g}",
+             state.declared.name, std::abs(least)));
     suggest_highp(declaration);
   }
 
@@ -95,6 +109,11 @@ class Hazards {
     const Declared& declared = table_.declarations[declaration].declared;
     if (const SourceLoc loc = locate(declared.loc); loc.known())
       diagnostics_.note(loc, fmt::format("declare '{}' highp", declared.name));
+  }
+
+  void suggest_highp(const TIntermOperator& operation) {
+    const Verdict& verdict = *table_.verdicts.find(key_of(&operation));
+    if (verdict.reason == PrecisionReason::declaration) suggest_highp(verdict.declaration);
   }
 
   const ParsedShader& shader_;

@@ -5,7 +5,8 @@
 // is visited at most twice.
 //
 // A constant that does not fit in 16 bits acts as a 32-bit operand, and so does any mediump variable that
-// receives a value made from one: narrowing `x + 1e-9` again would bring back the zero that it guards against.
+// receives a value made from one: narrowing `x + 1e-9` again would bring back the zero that it guards
+// against.
 #include <glslang/MachineIndependent/localintermediate.h>
 
 #include "frontend/ast/constants.h"
@@ -32,12 +33,13 @@ bool has_sized_type(const Node& node) {
 
 class Inference {
  public:
-  Inference(const ParsedShader& shader, std::span<const DeclarationName> as_mediump, PrecisionTable& table)
+  Inference(const ParsedShader& shader, const Options& options, PrecisionTable& table)
       : root_(*shader.tree->getTreeRoot()->getAsAggregate()),
         is_es_(shader.tree->isEsProfile()),
+        keeps_misfits_(!options.as_declared),
         functions_(root_),
         table_(table),
-        declarations_(shader, as_mediump, table) {}
+        declarations_(shader, options, table) {}
 
   void run() {
     for (int round = 1; round == 1 || kept_a_used_declaration_; ++round) {
@@ -56,24 +58,30 @@ class Inference {
     const TIntermAggregate* list = node->getAsAggregate();
     const TIntermSelection* selection = node->getAsSelectionNode();
     if (op == EOpParameters || op == EOpLinkerObjects) {
-      for (const TIntermNode* symbol : list->getSequence()) declarations_.of_symbol(*symbol->getAsSymbolNode());
+      for (const TIntermNode* symbol : list->getSequence())
+        declarations_.of_symbol(*symbol->getAsSymbolNode());
     } else if (list && (op == EOpNull || op == EOpSequence || op == EOpScope || op == EOpFunction)) {
       if (op == EOpFunction) result_ = declarations_.of_result(*list);
       for (const TIntermNode* part : list->getSequence()) statement(part);
     } else if (selection && selection->getBasicType() == EbtVoid) {
       statement(selection->getCondition());
+      const TIntermSymbol* outer = std::exchange(counter_past_15_, nullptr);  // The condition may limit it.
       statement(selection->getTrueBlock());
       statement(selection->getFalseBlock());
+      counter_past_15_ = outer;
     } else if (const TIntermLoop* loop = node->getAsLoopNode()) {
+      const TIntermSymbol* outer = counter_past_15_;
       check_counter(*loop);
       statement(loop->getTest());
       statement(loop->getBody());
       statement(loop->getTerminal());
+      counter_past_15_ = outer;
     } else if (const TIntermSwitch* choice = node->getAsSwitchNode()) {
       statement(choice->getCondition());
       statement(choice->getBody());
     } else if (const TIntermBranch* branch = node->getAsBranchNode()) {
-      if (branch->getFlowOp() == EOpReturn && branch->getExpression()) pass(*branch->getExpression(), result_);
+      if (branch->getFlowOp() == EOpReturn && branch->getExpression())
+        pass(*branch->getExpression(), result_);
     } else {
       separate(*node->getAsTyped());
     }
@@ -83,8 +91,10 @@ class Inference {
     const std::optional<LoopCounter> counter = find_loop_counter(loop);
     if (!counter) return;
     const uint32_t variable = declarations_.of_symbol(*counter->variable);
-    if (counter->sticks(scalar_constant(declarations_[variable].assigned)))
-      keep(variable, {Level::kept, PrecisionReason::counter, 0, &loop});
+    const std::optional<double> start = scalar_constant(declarations_[variable].assigned);
+    if (counter->sticks(start)) keep(variable, {Level::kept, PrecisionReason::counter, 0, &loop});
+    const double last = counter->reaches_past_bound ? counter->bound : counter->bound - counter->step;
+    if ((counter->step > 0 ? last : start.value_or(0)) > 15) counter_past_15_ = counter->variable;
   }
 
   /// An expression whose consumer has no say in its precision.
@@ -107,7 +117,7 @@ class Inference {
 
   void keep(uint32_t declaration, const Verdict& cause) {
     Verdict& verdict = declarations_[declaration].verdict;
-    if (verdict.level != Level::medium) return;
+    if (verdict.level != Level::medium || !keeps_misfits_) return;
     note_misfit(cause, verdict);
     if (!may_keep_) return;
     verdict = cause;
@@ -174,7 +184,7 @@ class Inference {
     if (constant.isStruct()) check_members(constant);
     if (!takes_precision(constant.getBasicType())) return {};
     const Verdict declared = declarations_.of_constant(constant);
-    if (declared.level == Level::high || fits(constant)) return declared;
+    if (declared.level == Level::high || !keeps_misfits_ || fits(constant)) return declared;
     const Verdict kept{Level::kept, PrecisionReason::constant, 0, &constant};
     if (declared.level == Level::medium) note_misfit(kept, declared);
     return kept;
@@ -298,7 +308,8 @@ class Inference {
     const Operands operands(node);
     const TOperator op = applied_operator(node.getOp());
     const PrecisionRule rule = precision_rule(op);
-    const size_t deciding = rule.deciding_operands == PrecisionRule::every ? operands.size() : rule.deciding_operands;
+    const size_t deciding =
+        rule.deciding_operands == PrecisionRule::every ? operands.size() : rule.deciding_operands;
     const Verdict fixed{Level::high, PrecisionReason::built_in, 0, &node};
     Verdict operation = rule.deciding_operands == 0 ? fixed : Verdict{};
     bool has_precision = takes_precision(node.getBasicType());
@@ -309,7 +320,7 @@ class Inference {
       else
         separate(operands[i]);
     }
-    if (shifts_too_far(op, operands))
+    if (keeps_misfits_ && shifts_too_far(op, operands))
       operation = combine(operation, {Level::kept, PrecisionReason::shift, 0, &node});
     finish_combining(operation);
     note_outputs(node, operation);
@@ -317,7 +328,8 @@ class Inference {
     if (!has_precision) return {};
 
     // Nothing hands precision down through a bool, or through a result whose precision is fixed.
-    const bool passes_down = takes_precision(node.getBasicType()) && rule.result == PrecisionRule::Result::operation;
+    const bool passes_down =
+        takes_precision(node.getBasicType()) && rule.result == PrecisionRule::Result::operation;
     if (operation.level == Level::none && !passes_down) operation = without_context;
     for (size_t i = 0; i < deciding; ++i) settle(operands[i], operation);
     table_.verdicts[key_of(&node)] = operation;
@@ -326,8 +338,10 @@ class Inference {
     return is_es_ ? Verdict{Level::medium, PrecisionReason::built_in, 0, &node} : fixed;
   }
 
-  static bool shifts_too_far(TOperator op, const Operands& operands) {
+  bool shifts_too_far(TOperator op, const Operands& operands) const {
     if (op != EOpLeftShift && op != EOpRightShift) return false;
+    const TIntermSymbol* variable = operands[1].getAsSymbolNode();
+    if (variable && counter_past_15_ && variable->getId() == counter_past_15_->getId()) return true;
     const TIntermConstantUnion* count = operands[1].getAsConstantUnion();
     for (int i = 0; count && i < count->getConstArray().size(); ++i)
       if (integer_value(count->getConstArray()[i]) > 15) return true;
@@ -344,10 +358,12 @@ class Inference {
 
   const TIntermAggregate& root_;
   const bool is_es_;
+  const bool keeps_misfits_;
   const FunctionIndex functions_;
   PrecisionTable& table_;
   Declarations declarations_;
   uint32_t result_ = 0;  ///< The declaration of the current function's return value.
+  const TIntermSymbol* counter_past_15_ = nullptr;  ///< Of a loop that runs this statement on every trip.
   std::pair<Verdict, Verdict> meeting_;
   FlatMap<bool> used_;  ///< Declarations that an expression has seen as mediump.
   FlatMap<bool> noted_;
@@ -358,9 +374,9 @@ class Inference {
 
 }  // namespace
 
-PrecisionTable infer_precision(const ParsedShader& shader, std::span<const DeclarationName> as_mediump) {
+PrecisionTable infer_precision(const ParsedShader& shader, const Options& options) {
   PrecisionTable table;
-  Inference(shader, as_mediump, table).run();
+  Inference(shader, options, table).run();
   return table;
 }
 

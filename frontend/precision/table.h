@@ -1,14 +1,13 @@
 // The precision of every expression and declaration of a shader, in a table beside glslang's tree.
 #pragma once
 
-#include <span>
-
 #include "frontend/ast/parse_facts.h"
 #include "frontend/precision/report.h"
 #include "ir/diagnostics.h"
 
 namespace mezzo::frontend {
 
+struct Options;
 struct ParsedShader;
 
 /// Ordered so that an operation has the highest level among its operands.
@@ -63,7 +62,9 @@ struct PrecisionTable {
   }
   bool lowered_variable(const glslang::TIntermSymbol& symbol) const { return is_medium(key_of(symbol)); }
   bool lowered_member(const glslang::TTypeLoc& member) const { return is_medium(key_of(member.type)); }
-  bool lowered_result(const glslang::TIntermAggregate& function) const { return is_medium(key_of(&function)); }
+  bool lowered_result(const glslang::TIntermAggregate& function) const {
+    return is_medium(key_of(&function));
+  }
 
   const DeclarationState* declaration_at(uint64_t key) const {
     const uint32_t* index = declaration_by_key.find(key);
@@ -77,8 +78,8 @@ struct PrecisionTable {
   }
 };
 
-/// Decides every precision from declarations alone, reading those in `as_mediump` as mediump.
-PrecisionTable infer_precision(const ParsedShader& shader, std::span<const DeclarationName> as_mediump);
+/// Decides every precision from declarations alone, with any overrides that `options` has.
+PrecisionTable infer_precision(const ParsedShader& shader, const Options& options);
 
 IntegerWidths profitable_integer_widths(const PrecisionTable& table);
 
@@ -88,9 +89,11 @@ const glslang::TType& deciding_type(const Node& node);
 /// Warns of what provably goes wrong on a device that runs mediump in 16 bits.
 void warn_of_hazards(const ParsedShader& shader, const PrecisionTable& table, Diagnostics& diagnostics);
 
-PrecisionCause describe_cause(const ParsedShader& shader, const PrecisionTable& table, const Verdict& verdict);
+PrecisionCause describe_cause(const ParsedShader& shader, const PrecisionTable& table,
+                              const Verdict& verdict);
 /// The width of an operation that has a verdict, and its cause.
-std::pair<bool, PrecisionCause> explain_width(const ParsedShader& shader, const PrecisionTable& table, const Node& node);
+std::pair<bool, PrecisionCause> explain_width(const ParsedShader& shader, const PrecisionTable& table,
+                                              const Node& node);
 PrecisionReport report_precision(const ParsedShader& shader, const PrecisionTable& table);
 
 /// The tree as indented text, with the width of each expression and its cause.

@@ -255,6 +255,15 @@ Rvalue Translator::load(const Place& place, const TType& type) {
   return type.getBasicType() == EbtBool ? represent(b_, loaded, ir::Scalar::bool_, false) : loaded;
 }
 
+/// Outputs and shared variables have 32 bits here, but other compilers may give mediump ones only 16.
+Ref Translator::as_declared(const Place& target, Ref value) {
+  if (!context_.options.as_declared || context_.mode != MediumpMode::bits16) return value;
+  const ir::Mode mode = ir::mode_of(context_.shader, b_.function(), target.deref);
+  const bool may_narrow = (mode == ir::Mode::output || mode == ir::Mode::shared) &&
+                          ir::access_of(context_.shader, b_.function(), target.deref).mediump;
+  return may_narrow ? represent(b_, value, b_.type_of(value).with_width(16).scalar(), false) : value;
+}
+
 void Translator::store(const Place& place, const Rvalue& value) {
   if (value.count > 1) {
     for (unsigned column = 0; column < value.count; ++column)
@@ -263,7 +272,7 @@ void Translator::store(const Place& place, const Rvalue& value) {
   }
   const ir::Type& type = context_.shader.types[b_.pointee(place.deref)];
   const unsigned lanes = type.value.lanes();
-  const Ref stored = represent(b_, value.vector(), type.value.scalar(), type.is_signed);
+  const Ref stored = represent(b_, as_declared(place, value.vector()), type.value.scalar(), type.is_signed);
   if (place.dynamic_lane) {
     // Other invocations may write the other lanes of a vector that is not private.
     const ir::Mode mode = ir::mode_of(context_.shader, b_.function(), place.deref);

@@ -10,7 +10,7 @@ MediumpMode mode_of(const ParsedShader& parsed, const Options& options) {
 }
 
 PrecisionTable infer_and_warn(const ParsedShader& parsed, const Options& options, Diagnostics& diagnostics) {
-  PrecisionTable table = infer_precision(parsed, options.as_mediump);
+  PrecisionTable table = infer_precision(parsed, options);
   if (options.opt_level != OptLevel::none) table.integers = profitable_integer_widths(table);
   if (mode_of(parsed, options) != MediumpMode::bits32) warn_of_hazards(parsed, table, diagnostics);
   return table;
@@ -24,6 +24,7 @@ ir::Shader translate(const ParsedShader& parsed, const Options& options, Diagnos
   if (report) *report = report_precision(parsed, precision);
   ir::Shader shader;
   shader.stage = parsed.language.stage;
+  if (!options.folds) shader.folding = ir::Folding::none;
   const Context context{
       parsed, *parsed.tree, options, precision, diagnostics, shader, mode_of(parsed, options)};
   Module(context).translate();

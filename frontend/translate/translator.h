@@ -97,7 +97,9 @@ class Translator {
   ir::Ref full(const Node& node) { return value_in_width(node, false).vector(); }
   /// Whether the value or operation of `node` is mediump, and that counts.
   bool is_lowered(const Node& node) const;
-  bool narrow(const Node& node) const { return is_lowered(node) && context_.narrows(node.getType()) && context_.narrows(deciding_type(node)); }
+  bool narrow(const Node& node) const {
+    return is_lowered(node) && context_.narrows(node.getType()) && context_.narrows(deciding_type(node));
+  }
   ir::Ref index(const Node& node);
   Rvalue symbol_value(const Symbol& symbol);
   Rvalue specialized(const Symbol& symbol);
@@ -125,6 +127,7 @@ class Translator {
   ir::Ref lane_deref(const Place& place);
   ir::Ref select_lanes(ir::Ref vector, const Place& place);
   Rvalue load(const Place& place, const glslang::TType& type);
+  ir::Ref as_declared(const Place& target, ir::Ref value);
   void store(const Place& place, const Rvalue& value);
   void assign(const Place& target, const Node& source);
   void copy(const Place& target, const Place& source);
@@ -139,7 +142,8 @@ class Translator {
   void enter_shader();
   void flip_position();
   Place call(const glslang::TIntermAggregate& call, Rvalue& returned);
-  void inline_call(const glslang::TIntermAggregate& definition, std::span<const Argument> arguments, const Place& result);
+  void inline_call(const glslang::TIntermAggregate& definition, std::span<const Argument> arguments,
+                   const Place& result);
   bool can_share(const Symbol& parameter, const Node& argument) const;
   bool goes_in_place(const glslang::TIntermAggregate& definition, const Operands& arguments) const;
   Argument pass(const Symbol& parameter, const Node& expression, bool in_place);

@@ -106,6 +106,7 @@ struct FragmentDraw {
   std::array<float, 3> depth{0.5f, 0.5f, 0.5f};  ///< gl_FragCoord.z at each corner.
   std::array<float, 3> clip_w{1, 1, 1};          ///< gl_Position.w at each corner.
   bool front_facing = true;
+  uint32_t left = 0, top = 0;  ///< Added to gl_FragCoord, by the interpreter and the simulator.
   std::vector<Varying> varyings;
 };
 
@@ -149,6 +150,7 @@ struct Result {
   Resources resources;  ///< As the shader left them.
   std::vector<Output> outputs;
   std::vector<uint8_t> discarded;  ///< For each pixel. The outputs of a discarded one mean nothing.
+  uint64_t steps = 0;              ///< From the interpreter: the instructions of the wave that ran longest.
 
   const Output* output(OutputKind kind, uint32_t location = 0) const;
   /// Finds an output, or adds it with nothing written for `invocations` invocations.

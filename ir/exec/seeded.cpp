@@ -61,28 +61,26 @@ class Seeder {
     }
   }
 
-  const InputRange* given_range(const Place& leaf) const {
-    const InputRange* found = nullptr;
-    for (const InputRange& range : options_.ranges) {
-      const char after = leaf.name.starts_with(range.name) ? leaf.name[range.name.size()] : '?';
-      if (after == '\0' || after == '.' || after == '[') found = &range;
-    }
-    return found;
+  std::optional<InputRange> given_range(const Place& leaf, unsigned lane) const {
+    return options_.range_of ? std::optional(options_.range_of(leaf, lane)) : std::nullopt;
+  }
+
+  uint64_t integer_in(InputRange range) {
+    return uint64_t(int64_t(std::floor(random_.real(std::ceil(range.low), std::floor(range.high) + 1))));
   }
 
   Value value(const Place& leaf) {
     const Type& type = interface_.type(leaf);
     if (type.kind == TypeKind::reference) return {type.value, false, {new_referenced_buffer(leaf)}};
-    const InputRange* range = given_range(leaf);
     Value result{type.value};
     for (unsigned lane = 0; lane < type.value.lanes(); ++lane) {
+      const std::optional<InputRange> range = given_range(leaf, lane);
       const double sign = random_.percent(12) ? -1 : 1;
       if (type.value.is_float())
         result.set_float(lane,
                          range ? random_.real(range->low, range->high) : sign * random_.real(0.05, 1.25));
       else
-        result.set_int(lane, range ? uint64_t(int64_t(std::floor(random_.real(range->low, range->high + 1))))
-                                   : random_.below(4));
+        result.set_int(lane, range ? integer_in(*range) : random_.below(4));
     }
     return result;
   }
@@ -101,9 +99,9 @@ class Seeder {
   /// The corners of the triangle lie outside the viewport, so they are chosen to put the pixels within range.
   void fill_varying(const Place& leaf) {
     std::array<Value, 3> corners{value(leaf), value(leaf), value(leaf)};
-    const InputRange* range = given_range(leaf);
     const bool blends = corners[0].type.is_float() && leaf.qualifiers.interpolation != Interpolation::flat;
     for (unsigned lane = 0; blends && lane < corners[0].type.lanes(); ++lane) {
+      const std::optional<InputRange> range = given_range(leaf, lane);
       const double low = range ? range->low : random_.percent(25) ? -1 : 0, high = range ? range->high : 1;
       const double start = random_.real(low, high), end = random_.real(low, high),
                    right = random_.real(low, high);
@@ -130,15 +128,20 @@ class Seeder {
     }
     if (Image* image = job_.resources.image(slot)) {
       size_image(*image, type.image);
-      const InputRange* range = given_range(leaf);
-      for (Words4& texel : image->texels) {
-        for (uint32_t& word : texel)
-          word = image->format.kind != NumberKind::real
-                     ? random_.below(8)
-                     : std::bit_cast<uint32_t>(
-                           float(range ? random_.real(range->low, range->high) : random_.real(0.02, 1)));
-        texel = round_to_format(image->format, texel);
-      }
+      fill_image(*image, leaf);
+    }
+  }
+
+  void fill_image(Image& image, const Place& leaf) {
+    const bool is_real = image.format.kind == NumberKind::real;
+    std::array<InputRange, 4> ranges;
+    for (unsigned channel = 0; channel < 4; ++channel)
+      ranges[channel] = given_range(leaf, channel).value_or(is_real ? InputRange{0.02, 1} : InputRange{0, 7});
+    for (Words4& texel : image.texels) {
+      for (unsigned channel = 0; const InputRange& range : ranges)
+        texel[channel++] = is_real ? std::bit_cast<uint32_t>(float(random_.real(range.low, range.high)))
+                                   : uint32_t(integer_in(range));
+      texel = round_to_format(image.format, texel);
     }
   }
 
@@ -155,7 +158,7 @@ class Seeder {
     else
       image.extent = is_flat            ? Extent{declared.storage ? 256u : 16u, 1, 1}
                      : declared.storage ? Extent{32, 16, 1}
-                                        : Extent{16, 8, 1};
+                                        : options_.texture;
     if (image.arrayed) image.layers *= 3;
     const bool has_levels = !declared.storage && !declared.multisampled && declared.dim <= ImageDim::cube;
     image.levels = has_levels && options_.mipmaps ? std::bit_width(image.extent.width) : 1;

@@ -3,14 +3,14 @@
 // lanes.
 #pragma once
 
+#include <functional>
+
 #include "ir/exec/interface.h"
 
 namespace mezzo::exec {
 
-/// The numbers that an input or a texture may hold. It covers the parts of what it names, and the last match
-/// wins.
+/// The numbers that an input or a texture may hold, both ends included.
 struct InputRange {
-  std::string name;
   double low = 0, high = 1;
 };
 
@@ -20,7 +20,9 @@ struct SeedOptions {
            height = 6;  ///< Of the viewport; a vertex shader gets as many vertices as it has pixels.
   bool mipmaps = true;  ///< Without them the level of detail, which drivers approximate, has no effect.
   bool perspective = true;
-  std::vector<InputRange> ranges;
+  Extent texture{16, 8, 1};  ///< The size of sampled 2D images.
+  /// When set, it gives the range of each lane of each leaf; for an image, of each channel.
+  std::function<InputRange(const Place& leaf, unsigned lane)> range_of;
 };
 
 Job seeded_job(const Interface& interface, const SeedOptions& options);

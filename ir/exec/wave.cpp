@@ -118,6 +118,7 @@ bool Wave::run() {
       execute();
   }
   write_outputs();
+  launch_.result.steps = std::max(launch_.result.steps, steps_);
   return true;
 }
 

@@ -98,7 +98,8 @@ Value Wave::fragment_built_in(const Place& leaf, unsigned lane) const {
   switch (leaf.qualifiers.built_in) {
     case BuiltIn::frag_coord: {
       const float shift = shader_.modes.pixel_center_integer ? 0.5f : 0;
-      return reals(type, {x - shift, y - shift, depth_at(draw, x, y), inverse_w_at(draw, x, y)});
+      return reals(type, {float(draw.left) + x - shift, float(draw.top) + y - shift, depth_at(draw, x, y),
+                          inverse_w_at(draw, x, y)});
     }
     case BuiltIn::point_coord: {
       Value across_viewport = reals(type, {x / float(draw.width), y / float(draw.height)});

@@ -135,11 +135,12 @@ class Launcher {
     }
     switch (argument.kind) {
       case ArgumentKind::frag_coord:
-        return single_bits(
-            std::array{x, y, depth_at(draw, x, y), 1 / inverse_w_at(draw, x, y)}.at(argument.index));
+        return single_bits(std::array{float(draw.left) + x, float(draw.top) + y, depth_at(draw, x, y),
+                                      1 / inverse_w_at(draw, x, y)}
+                               .at(argument.index));
       case ArgumentKind::front_face: return single_bits(draw.front_facing ? 1 : -1);
       case ArgumentKind::sample_coverage: return pixel.covered;
-      case ArgumentKind::pixel_position: return pixel.x | pixel.y << 16;
+      case ArgumentKind::pixel_position: return (draw.left + pixel.x) | (draw.top + pixel.y) << 16;
       default: return 0;
     }
   }

@@ -27,17 +27,22 @@ bool is_move(Opcode opcode) {
          info(opcode).has(property::crosses_lanes | property::effect);
 }
 
-void count_vector_alu(Opcode opcode, Statistics& statistics) {
-  if (is_conversion(opcode)) ++statistics.conversions;
-  if (is_conversion(opcode) || is_move(opcode)) return;
-  const OpcodeInfo& row = info(opcode);
-  ++statistics.arithmetic;
-  statistics.packed += is_packed(row.sources[0]);
-  // Mixed-width instructions multiply in 32 bits, whatever they read and write.
-  statistics.arithmetic_16bit += is_16bit(row.sources[0]) || is_packed(row.sources[0]);
+void count_work(Work work, Statistics& statistics) {
+  statistics.conversions += work == Work::conversion;
+  statistics.arithmetic += work >= Work::full;
+  statistics.arithmetic_16bit += work >= Work::half;
+  statistics.packed += work == Work::packed;
 }
 
 }  // namespace
+
+Work work_of(Opcode opcode) {
+  const OpcodeInfo& row = info(opcode);
+  if (!row.is_vector_alu() || is_move(opcode)) return Work::other;
+  if (is_conversion(opcode)) return Work::conversion;
+  if (row.has(property::mixes)) return Work::mixed;
+  return is_packed(row.sources[0]) ? Work::packed : is_16bit(row.sources[0]) ? Work::half : Work::full;
+}
 
 uint32_t occupancy(const Metadata& metadata) {
   const uint32_t granules =
@@ -72,7 +77,7 @@ Statistics measure(const Assembly& assembly, const Metadata& metadata) {
     if (instruction.opcode == Opcode::label || instruction.opcode == Opcode::s_code_end) continue;
     ++statistics.instructions;
     ++statistics.by_unit[unsigned(row.unit)];
-    if (row.is_vector_alu()) count_vector_alu(instruction.opcode, statistics);
+    count_work(work_of(instruction.opcode), statistics);
   }
   return statistics;
 }

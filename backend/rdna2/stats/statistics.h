@@ -38,6 +38,18 @@ inline constexpr uint32_t max_waves_per_simd = 16;
 /// The waves that one SIMD can hold at once.
 uint32_t occupancy(const Metadata& metadata);
 
+/// What an instruction has to do with 16-bit arithmetic.
+enum class Work : uint8_t {
+  other,       ///< A move, or no vector ALU instruction at all.
+  conversion,  ///< It only changes a float's width, or packs two halves.
+  full,        ///< Arithmetic in 32 or 64 bits.
+  mixed,       ///< It multiplies in 32 bits, but can read or write halves.
+  half,
+  packed,
+};
+
+Work work_of(Opcode opcode);
+
 struct Statistics {
   Stage stage = Stage::compute;
   uint32_t wave_size = 64;

@@ -195,25 +195,27 @@ TEST_CASE("a constant that does not fit keeps what it reaches at 32 bits") {
 }
 
 TEST_CASE("provable hazards are reported once, with the declaration to change") {
-  const auto [body, name, text, declaration] =
-      GENERATE(table<std::string, std::string, std::string, std::string>({
-          {"o = m + 1e-9;", "mediump-constant", "1e-09 becomes zero", "m"},
-          {"o = m * 250000.0 * m;", "mediump-constant", "250000 becomes infinite", "m"},
-          {"float far = 1e6; o = m * far + far;", "mediump-constant", "1000000", "far"},
-          {"const float far = 1e6; o = h * far;", "mediump-constant", "1000000", "far"},
-          {"o = vec4(mi + 40000);", "mediump-constant", "40000 does not fit", "mi"},
-          {"o = vec4(mi >> 16);", "mediump-shift", "more than 15 bits", "mi"},
-          {"for (float t = 0.0; t < 4096.0; t += 1.0) o += h;", "mediump-counter", "stops advancing at 2048",
-           "t"},
-          {"for (float t = 0.0; t < 1.0; t += 0.0001) o += h;", "mediump-counter", "stops advancing at 0.25",
-           "t"},
-          {"float t = 5000.0; while (t > 0.0) { o += h; t--; }", "mediump-counter", "stops advancing", "t"},
-          {"for (int i = 0; i < 100000; i++) o += h;", "mediump-counter", "wraps at 32767", "i"},
-          {"o = exp(m * m + 12.0) * 2.0;", "mediump-overflow", "'exp' always overflows", "m"},
-          {"float size = 512.0; o = vec4(size * size);", "mediump-overflow", "at least 262144", "size"},
-          {"highp float a = 300.0; float b = a * a; o = vec4(b);", "mediump-overflow",
-           "stored in mediump 'b'", "b"},
-      }));
+  const auto [body, name, text,
+              declaration] = GENERATE(table<std::string, std::string, std::string, std::string>({
+      {"o = m + 1e-9;", "mediump-constant", "1e-09 becomes zero", "m"},
+      {"o = m * 250000.0 * m;", "mediump-constant", "250000 becomes infinite", "m"},
+      {"float far = 1e6; o = m * far + far;", "mediump-constant", "1000000", "far"},
+      {"const float far = 1e6; o = h * far;", "mediump-constant", "1000000", "far"},
+      {"o = vec4(mi + 40000);", "mediump-constant", "40000 does not fit", "mi"},
+      {"o = vec4(mi >> 16);", "mediump-shift", "more than 15 bits", "mi"},
+      {"int count = 20; o = vec4(mi << count);", "mediump-shift", "more than 15 bits", "mi"},
+      {"for (int i = 0; i < 32; i++) o += float(mi >> i & 1);", "mediump-shift", "more than 15 bits", "mi"},
+      {"for (float t = 0.0; t < 4096.0; t += 1.0) o += h;", "mediump-counter", "stops advancing at 2048",
+       "t"},
+      {"for (float t = 0.0; t < 1.0; t += 0.0001) o += h;", "mediump-counter", "stops advancing at 0.25",
+       "t"},
+      {"float t = 5000.0; while (t > 0.0) { o += h; t--; }", "mediump-counter", "stops advancing", "t"},
+      {"for (int i = 0; i < 100000; i++) o += h;", "mediump-counter", "wraps at 32767", "i"},
+      {"o = exp(m * m + 12.0) * 2.0;", "mediump-overflow", "'exp' always overflows", "m"},
+      {"float size = 512.0; o = vec4(size * size);", "mediump-overflow", "at least 262144", "size"},
+      {"highp float a = 300.0; float b = a * a; o = vec4(b);", "mediump-overflow", "stored in mediump 'b'",
+       "b"},
+  }));
   INFO(body);
   const std::vector<Diagnostic> found = warnings(body);
   REQUIRE(found.size() == 2);
@@ -226,7 +228,9 @@ TEST_CASE("provable hazards are reported once, with the declaration to change") 
 TEST_CASE("ordinary mediump code draws no warning") {
   for (const char* body : {"o = m * m * 0.5 + vec4(0.001);", "o = h * 1e6 + m;", "o = vec4(hi >> 16) * m;",
                            "o = pow(max(m, 0.0001), vec4(128.0));", "o = vec4(mi & 0xffff);",
-                           "o = clamp(m, h.x, 1e9);", "for (float t = 0.0; t < 2048.0; t += 1.0) o += m;",
+                           "o = clamp(m, h.x, 1e9);", "for (int i = 0; i < 16; i++) o += float(mi >> i & 1);",
+                           "for (int i = 0; i < 32; i++) if (i < 16) o += float(mi >> i & 1);",
+                           "for (float t = 0.0; t < 2048.0; t += 1.0) o += m;",
                            "for (highp float t = 0.0; t < 1e5; t += 1.0) o += m;",
                            "float a = 300.0; if (m.x > 0.0) a = 1.0; o = vec4(a * a);"}) {
     INFO(body);
