@@ -27,6 +27,17 @@ bool works_on_halves(Opcode opcode, std::span<const Value> sources) {
                      [&](Value value) { return is_half(value) || !value.is_temp(); });
 }
 
+/// Writing only a half takes SDWA, which has no literal. With one, it is cheaper to write the whole register.
+bool writes_one_half(Opcode opcode, std::span<const Value> sources, const Fields& fields) {
+  if (fields.shuffle != LaneShuffle::none || !works_on_halves(opcode, sources)) return false;
+  bool has_literal = false;
+  for (unsigned slot = 0; slot < info(opcode).source_count; ++slot) {
+    if (sources[slot].offset % 2 != 0) return true;
+    has_literal |= is_literal(opcode, slot, sources[slot]);
+  }
+  return !has_literal;
+}
+
 unsigned implied_flags(const OpcodeInfo& row, std::span<const Value> sources) {
   unsigned flags = flag::none;
   if (row.has(property::needs_quad)) flags |= flag::quad;
@@ -102,7 +113,7 @@ RegClass Builder::result_class(Opcode opcode, unsigned slot, std::span<const Val
     halves = 2 * image_data_dwords(opcode, fields);
   else if (is_16bit(type) && fields.result_part == Part::dword)
     halves = 1;
-  else if (fields.shuffle == LaneShuffle::none && works_on_halves(opcode, sources))
+  else if (writes_one_half(opcode, sources, fields))
     halves = 1;
   return {outer_exec_.present() ? Kind::wave_vgpr : Kind::vgpr, uint8_t(halves)};
 }
@@ -126,7 +137,8 @@ Value Builder::emit(Opcode opcode, Values given, Fields fields, unsigned flags) 
   if (row.has(property::writes_scc)) results[result_count++] = program_.new_temp(RegClass::scc());
   assert(row.has(property::reads_scc) == (count != 0 && sources[count - 1].kind == Kind::scc));
 
-  legalize(opcode, {sources.data(), count}, fields, results[0]);
+  const Value result = gives_half ? results[0].half(0) : results[0];
+ legalize(opcode, {sources.data(), count}, fields, result);
   if (row.has(property::reads_m0)) {
     assert(m0_.present());
     sources[count++] = m0_;
@@ -135,7 +147,7 @@ Value Builder::emit(Opcode opcode, Values given, Fields fields, unsigned flags) 
   const Inst model{.opcode = opcode, .flags = uint8_t(flags), .fields = fields, .loc = loc_};
   program_.code.push_back(
       program_.make(model, std::span(results.data(), result_count), std::span(sources.data(), count)));
-  return gives_half ? results[0].half(0) : results[0];
+  return result;
 }
 
 void Builder::fence(bool includes_vector_memory) {

@@ -89,7 +89,9 @@ void reach_halves(Instruction& instruction, Halves halves) {
     fields.op_sel = halves.high;
     return;
   }
-  const bool has_literal = instruction.sources[0].is_literal() || instruction.sources[1].is_literal();
+  // A select of a whole register has its sources in low halves, and may have its mask anywhere.
+ if (instruction.opcode == Opcode::v_cndmask_b32 && !(halves.present & result_half_bit)) return;
+ const bool has_literal = instruction.sources[0].is_literal() || instruction.sources[1].is_literal();
   if (has_sdwa_form(instruction.opcode) && !has_literal && fields.shuffle == LaneShuffle::none) {
     const unsigned narrow_slots = is_16bit(row.sources[0]) | is_16bit(row.sources[1]) << 1 |
                                   (is_16bit(row.results[0]) ? result_half_bit : 0);
