@@ -195,9 +195,11 @@ class Batcher {
       added += added_[index];
       Pressure pressure = nodes_[index].pressure;
       pressure += added;
-      for (; batch != batches_.end() && batch->anchor == index; ++batch)
-        for (; next_moved < batch->end; ++next_moved)
-          order.emplace_back(nodes_[moved_[next_moved]]).pressure = pressure;
+      for (; batch != batches_.end() && batch->anchor == index; ++batch) {
+        Pressure in_batch = nodes_[index].pressure.max(nodes_[index - 1].pressure);
+        in_batch += added;
+        for (; next_moved < batch->end; ++next_moved) order.emplace_back(nodes_[moved_[next_moved]]).pressure = in_batch;
+      }
       if (roles_[index] == Role::stays) order.emplace_back(nodes_[index]).pressure = pressure;
     }
     nodes_ = std::move(order);
