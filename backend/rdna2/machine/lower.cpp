@@ -118,7 +118,7 @@ void prepare_for_allocation(Program& program, const LowerOptions& options, Stage
     progress.finished("batch_loads");
   }
   place_whole_quad_mode(program, stage == Stage::fragment);
-  prepare_phis(program);
+  gather_scalar_phis(program);
   plan_exec_saves(program);
   protect_scc(program);
   progress.finished("exec_masks");

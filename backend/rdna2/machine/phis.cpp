@@ -1,28 +1,24 @@
-// Prepares phis for allocation.
-//
 // Lanes reach the end of a divergent construct at different times, and a scalar copy is not masked by exec.
 // So a lane-mask phi there becomes a mask that starts empty, to which each jump adds its lanes; every lane
 // takes exactly one jump. Any other scalar phi gets the same value from all jumps, and is simply assigned.
 //
-// An arm that holds nothing but a jump costs no exec change and no branch, provided that the jump needs no
-// copies. So what such an arm would do is done before the `if`, for the arm's lanes or for all.
+// An arm that holds nothing but a jump costs no exec change and no branch, so its lanes are added before the `if`.
 #include <algorithm>
 #include <utility>
 
 #include "backend/rdna2/machine/instruction_facts.h"
-#include "backend/rdna2/machine/lifetimes.h"
 #include "backend/rdna2/machine/rewriter.h"
 #include "backend/rdna2/machine/stages.h"
 
 namespace mezzo::rdna2::machine {
 namespace {
 
-class PhiPreparer {
+class PhiGatherer {
  public:
-  explicit PhiPreparer(Program& program)
+  explicit PhiGatherer(Program& program)
       : program_(program),
         extents_(find_extents(program)),
-        lifetimes_(find_lifetimes(program)),
+        
         clean_(program),
         out_(program) {}
 
@@ -31,7 +27,7 @@ class PhiPreparer {
       Inst inst = program_.code[index];
       out_.set_location(inst.loc);
       if (inst.opens()) start_gathering(inst);
-      if (inst.pseudo == Pseudo::begin_if) empty_arms(inst);
+      if (inst.pseudo == Pseudo::begin_if && program_.construct(inst).divergent) empty_arms(inst);
       if (inst.pseudo == Pseudo::yield || inst.pseudo == Pseudo::break_loop) {
         gather(inst, program_.exec());
         drop_gathered(inst, program_.sources(inst), inst.source_count);
@@ -121,35 +117,8 @@ class PhiPreparer {
   }
 
   void empty_arms(const Inst& begin_if) {
-    const bool divergent = program_.construct(begin_if).divergent;
-    bool has_emptied_yield = false;
-    for (bool is_else : {true, false}) {
-      const Inst* jump = lone_jump(begin_if, is_else);
-      if (!jump) continue;
-      if (divergent) gather(*jump, arm_lanes(begin_if, is_else));
-      // Both arms cannot have the phi's register to themselves before the `if`. A uniform exit from a loop
-      // would pay for its copies on every turn.
-      const bool yields = jump->pseudo == Pseudo::yield;
-      if (yields ? std::exchange(has_emptied_yield, true) : !divergent) continue;
-      copy_before(*jump, extents_[begin_if.fields.immediate].end);
-    }
-  }
-
-  /// Makes the copies that the allocator could not avoid: of values in another file, or that live on.
-  void copy_before(const Inst& jump, uint32_t end_if) {
-    for (unsigned slot = 0; slot < jump.source_count; ++slot) {
-      const Value target = phi(jump, slot);
-      const Value value = program_.sources(jump)[slot];
-      if (value.kind == Kind::undefined || value.halves != target.halves || is_gathered(jump, target))
-        continue;
-      const bool is_whole = value.kind == target.kind && program_.temps[value.id].type.halves == value.halves;
-      const bool lives_on = is_whole && jump.pseudo == Pseudo::yield && lifetimes_[value.id].last > end_if;
-      if (value.kind == target.kind && !lives_on) continue;
-      const Value copy = out_.copy(program_.temps[target.id].type, value);
-      // Were it to share the register of the value that it copies, it could not share the phi's.
-      program_.temps[copy.id].reassigned = true;
-      program_.sources(jump)[slot] = copy;
-    }
+    for (bool is_else : {true, false})
+      if (const Inst* jump = lone_jump(begin_if, is_else)) gather(*jump, arm_lanes(begin_if, is_else));
   }
 
   /// The end marker still lists all phis when its jumps come here, and itself comes last.
@@ -162,15 +131,20 @@ class PhiPreparer {
 
   Program& program_;
   const std::vector<Extent> extents_;
-  const std::vector<Lifetime> lifetimes_;
+  
   CleanMasks clean_;
   Rewriter out_;
 };
 
 }  // namespace
 
-void prepare_phis(Program& program) {
-  if (!program.constructs.empty()) PhiPreparer(program).run();
+void gather_scalar_phis(Program& program) {
+  const auto has_gathered_phi = [&](const Inst& inst) {
+    if (!inst.closes() || !program.construct(inst).divergent) return false;
+    const std::span<const Value> phis = program.results(inst);
+    return std::any_of(phis.begin(), phis.end(), [](Value phi) { return phi.kind == Kind::sgpr; });
+  };
+  if (std::any_of(program.code.begin(), program.code.end(), has_gathered_phi)) PhiGatherer(program).run();
 }
 
 }  // namespace mezzo::rdna2::machine

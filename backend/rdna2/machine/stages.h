@@ -16,8 +16,8 @@ void batch_loads(Program& program, unsigned vgpr_limit, unsigned sgpr_limit);
 /// Runs helper lanes while their values are needed, and removes `demote` and `live_lanes`.
 void place_whole_quad_mode(Program& program, bool has_helper_lanes);
 
-/// Removes the scalar phis of divergent constructs, and empties the arms that would hold only phi copies.
-void prepare_phis(Program& program);
+/// Removes the scalar phis of divergent constructs.
+void gather_scalar_phis(Program& program);
 
 /// Fills in how each divergent construct restores exec.
 void plan_exec_saves(Program& program);
