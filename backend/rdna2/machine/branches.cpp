@@ -133,6 +133,10 @@ class BranchCleaner {
     size_t kept = 0;
     for (uint32_t index = 0; index < code_.size(); ++index) {
       if (is_gone(index)) continue;
+      if (is_label(code_[index]) && kept != 0 && is_label(code_[kept - 1])) {
+        numbers[code_[index].fields.immediate] = count - 1;
+        continue;
+      }
       Instruction& instruction = code_[kept++] = code_[index];
       if (is_label(instruction))
         instruction.fields.immediate = numbers[instruction.fields.immediate] = count++;
