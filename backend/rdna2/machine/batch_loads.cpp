@@ -198,7 +198,8 @@ class Batcher {
       for (; batch != batches_.end() && batch->anchor == index; ++batch) {
         Pressure in_batch = nodes_[index].pressure.max(nodes_[index - 1].pressure);
         in_batch += added;
-        for (; next_moved < batch->end; ++next_moved) order.emplace_back(nodes_[moved_[next_moved]]).pressure = in_batch;
+        for (; next_moved < batch->end; ++next_moved)
+          order.emplace_back(nodes_[moved_[next_moved]]).pressure = in_batch;
       }
       if (roles_[index] == Role::stays) order.emplace_back(nodes_[index]).pressure = pressure;
     }
@@ -256,8 +257,10 @@ void batch_loads(Program& program, unsigned vgpr_limit, unsigned sgpr_limit) {
   }
   if (kinds == 1u << unsigned(LoadKind::none)) return;
 
-  const LiveRanges ranges = find_live_ranges(program);
-  const std::vector<int32_t> vgprs = find_pressure(program, ranges, Kind::vgpr);
+  const bool loads_vgprs = kinds & (1u << unsigned(LoadKind::vector) | 1u << unsigned(LoadKind::shared));
+  const std::vector<int32_t> vgprs = loads_vgprs
+                                         ? find_pressure(program, find_live_ranges(program), Kind::vgpr)
+                                         : std::vector<int32_t>(2 * nodes.size());
   const std::vector<int32_t> sgprs = estimate_sgpr_pressure(program, find_lifetimes(program));
   for (uint32_t index = 0; index < nodes.size(); ++index)
     nodes[index].pressure = {vgprs[write_point(index)], sgprs[index]};

@@ -85,6 +85,11 @@ Value Builder::constant64(uint64_t bits) {
 }
 
 Value Builder::argument(RegClass type, unsigned reg) {
+  for (Value known : arguments_) {
+    if (known.kind != type.kind || program_.temps[known.id].argument != reg) continue;
+    assert(known.halves == type.halves);
+    return known;
+  }
   const Value value = program_.new_temp(type);
   program_.temps[value.id].argument = uint16_t(reg);
   arguments_.push_back(value);
@@ -138,7 +143,7 @@ Value Builder::emit(Opcode opcode, Values given, Fields fields, unsigned flags) 
   assert(row.has(property::reads_scc) == (count != 0 && sources[count - 1].kind == Kind::scc));
 
   const Value result = gives_half ? results[0].half(0) : results[0];
- legalize(opcode, {sources.data(), count}, fields, result);
+  legalize(opcode, {sources.data(), count}, fields, result);
   if (row.has(property::reads_m0)) {
     assert(m0_.present());
     sources[count++] = m0_;

@@ -33,7 +33,7 @@ class Builder {
   /// A constant, or two SGPRs when no operand can hold it.
   Value constant64(uint64_t bits);
 
-  /// What the wave starts with in register `reg`. Call it at any time, once per register.
+  /// What the wave starts with in register `reg`. Call it at any time.
   Value argument(RegClass type, unsigned reg);
   /// The address of the constants after the code, as an argument in the free pair of SGPRs at `reg`.
   Value constant_data_address(unsigned reg) {

@@ -5,9 +5,13 @@
 #include "backend/rdna2/machine/output.h"
 #include "backend/rdna2/machine/print.h"
 #include "backend/rdna2/machine/stages.h"
+#include "ir/diagnostics.h"
 
 namespace mezzo::rdna2::machine {
 namespace {
+
+/// What the WAVESIZE field of the scratch ring can describe.
+constexpr uint64_t max_scratch_bytes_per_wave = 8191 * 1024;
 
 /// Tells the observer of each stage, and prints whichever form the program has reached.
 class Progress final : StageObserver::Listing {
@@ -137,6 +141,8 @@ Assembly lower(Program program, const LowerOptions& options, Metadata& metadata)
 
   const uint32_t first_spill_byte = (metadata.scratch_bytes + 3) & ~3u;
   if (allocation.vgpr_slots != 0) metadata.scratch_bytes = first_spill_byte + 4 * allocation.vgpr_slots;
+  if (uint64_t(metadata.scratch_bytes) * program.wave_size > max_scratch_bytes_per_wave)
+    throw CompileError(program.code.back().loc, "too many values are live at once to fit in scratch memory");
   metadata.spilled_vgprs = allocation.vgpr_slots;
   metadata.spilled_sgprs = allocation.sgpr_slots;
 

@@ -36,6 +36,12 @@ void follow_scc(const Program& program, Visit visit) {
   }
 }
 
+/// Logic sets scc when its result is not zero, so the result can stand for it.
+bool tests_its_result(const Program& program, const Inst& inst) {
+  return inst.opcode >= Opcode::s_and_b32 && inst.opcode <= Opcode::s_xnor_b64 &&
+         program.results(inst)[0].kind == Kind::sgpr;
+}
+
 bool can_repeat(const Program& program, const Inst& inst) {
   const std::span<const Value> sources = program.sources(inst);
   return info(inst.opcode).format == Format::sopc && sources[0].kind != Kind::exec &&
@@ -62,7 +68,9 @@ void protect_scc(Program& program) {
     const Inst& inst = program.code[index];
     out.set_location(inst.loc);
     if (!is_held && values[read].kept.present()) {
-      out.add(Opcode::s_cmp_lg_u32, {program.whole(read)}, {values[read].kept, Value::constant(0)});
+      const Value kept = values[read].kept;
+      out.add(kept.halves > 2 ? Opcode::s_cmp_lg_u64 : Opcode::s_cmp_lg_u32, {program.whole(read)},
+              {kept, Value{0, Kind::constant, 0, kept.halves}});
     } else if (!is_held) {
       const Inst& compare = program.code[values[read].definition];
       out.add(compare.opcode, {program.whole(read)},
@@ -73,7 +81,8 @@ void protect_scc(Program& program) {
     if (written == nothing || !values[written].made_again) return out.keep(inst);
     const bool repeats = can_repeat(program, inst);
     if (!repeats || values[written].read_in_place) out.keep(inst);
-    if (repeats) return;
+    if (tests_its_result(program, inst)) values[written].kept = program.results(inst)[0];
+    if (repeats || values[written].kept.present()) return;
     values[written].kept = program.new_temp(RegClass::sgpr());
     out.add(Opcode::s_cselect_b32, {values[written].kept},
             {Value::constant(1), Value::constant(0), program.whole(written)});

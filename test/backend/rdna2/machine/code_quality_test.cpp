@@ -118,6 +118,12 @@ TEST_CASE("A fence waits only for what may be in flight, the last turn's writes 
   CHECK(s.compile() == "s_waitcnt s_barrier ds_write_b32 v_cmpx_le_u32 s_cbranch_execnz s_endpgm");
 }
 
+TEST_CASE("An argument that is asked for twice is one value") {
+  Shader s;
+  CHECK(s.argument(RegClass::vgpr(), 0) == s.lane);
+  CHECK(s.argument(RegClass::sgpr(), 0) != s.lane);
+}
+
 TEST_CASE("Halves share registers and are computed in place") {
   Shader s;
   std::vector<Value> halves;
