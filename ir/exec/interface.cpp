@@ -130,7 +130,8 @@ Place Interface::child(const Place& place, uint32_t index) const {
   qualifiers.built_in = own.built_in;
   qualifiers.mediump = own.mediump;
   qualifiers.readonly |= own.readonly;
-  if (own.interpolation != Interpolation::smooth) qualifiers.interpolation = own.interpolation;
+  if (own.interpolation == Interpolation::flat || own.interpolation == Interpolation::no_perspective)
+    qualifiers.interpolation = own.interpolation;
   if (part.is_built_in()) qualifiers.location = 0;
   return part;
 }

@@ -149,7 +149,8 @@ void Wave::interpolate_at() {
       const uint64_t component = address.offset - leaf.pointer.offset;
       if (leaf.pointer.variable != address.variable || component >= layout_.cell_count(leaf.type)) continue;
       const Value whole = interpolated(leaf, lane, offset);
-      result.undefined = address.out_of_range;
+      result.undefined =
+          address.out_of_range || (inst_->op == Op::interpolate_at_sample && operand(1, lane).bits[0] != 0);
       for (unsigned index = 0; index < inst_->type.lanes(); ++index)
         result.set_float(index, whole.as_float(unsigned(component) + index));
     }

@@ -16,7 +16,8 @@ unsigned position_count(const Image& image) {
 }
 
 Value from_texel(ValueType type, Words4 texel) {
-  if (type.width() == 64) return {type, false, {texel[0] | uint64_t(texel[1]) << 32}};
+  if (type.width() == 64)
+    return {type, false, {texel[0] | uint64_t(texel[1]) << 32, 0, 0, type.lanes() == 4}};
   Value value{type};
   for (unsigned lane = 0; lane < type.lanes(); ++lane) set_lane_from_word(value, lane, texel[lane]);
   return value;

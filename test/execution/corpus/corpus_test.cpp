@@ -52,9 +52,10 @@ class ShaderCheck {
     return std::nullopt;
   }
 
-  bool compiles_to_isa() try {
+  /// Whether the simulator has code to run, and no reason to stop it.
+  bool suits_simulator() try {
     program_.compile({Executor::isa});
-    return true;
+    return !trial_for({})->expected->loads_astray();
   } catch (const Rejected&) {
     return false;
   }
@@ -117,7 +118,10 @@ enum class Contents : uint8_t {
 void check_folder(const std::string& folder, size_t quick_count, Contents contents) {
   const bool are_tests = contents == Contents::compiler_tests;
   std::vector<std::string> paths = files_under(folder, {".vert", ".frag", ".comp"});
-  std::erase_if(paths, [&](const std::string& path) { return are_tests && path.find("/spv.") == path.npos; });
+  std::erase_if(paths, [&](const std::string& path) {
+    const bool binds_two_images_in_one_slot = path.ends_with("/spv.memoryQualifier.frag");
+    return are_tests && (path.find("/spv.") == path.npos || binds_two_images_in_one_slot);
+  });
   REQUIRE(!paths.empty());
   std::vector<Setup> setups = usual_setups();
   setups.insert(setups.begin(), {Executor::glslang, MediumpMode::bits32});
@@ -131,7 +135,8 @@ void check_folder(const std::string& folder, size_t quick_count, Contents conten
     report.doing("reference");
     if (const std::optional<std::string> obstacle = shader.prepare())
       return contents == Contents::runnable ? report.fail(*obstacle) : report.count("not run: " + *obstacle);
-    if (are_tests && !shader.compiles_to_isa()) return report.count("not run: refused by the RDNA2 back end");
+    if (are_tests && !shader.suits_simulator())
+      return report.count("not run: refused by the RDNA2 back end, or reads out of range");
     check_setups(setups, report, [&](const Setup& setup) { return shader.check(setup); });
   });
   CHECK(tally.failed == 0);

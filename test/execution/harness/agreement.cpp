@@ -96,6 +96,7 @@ void Expectation::jitter(unsigned runs) {
   for (; runs_ < runs; ++runs_) {
     Jitter watcher(*shader_, runs_, roughness_);
     const exec::Result moved = exec::interpret(*shader_, *job_, {&watcher, runs_ % 2 == 1});
+    loads_astray_ |= watcher.loaded_astray;
     is_defined_ &= !watcher.stored_astray;
     for (Probe& probe : probes_) {
       const std::optional<uint32_t> word = read(moved, probe);

@@ -27,6 +27,8 @@ class Expectation {
 
   /// False if the job stores out of range, which may change anything.
   bool is_defined() const { return is_defined_; }
+  /// True if the job loads out of range, which the simulator reports for scratch memory and references.
+  bool loads_astray() const { return loads_astray_; }
   /// How many words the job wrote, and how many of those are pinned to within a few percent.
   std::pair<size_t, size_t> coverage(const exec::Job& job) const;
 
@@ -49,6 +51,7 @@ class Expectation {
   double roughness_ = 1;
   unsigned runs_ = 0;
   bool is_defined_ = true;
+  bool loads_astray_ = false;
   exec::Result reference_;
   std::vector<Probe> probes_;
 };

@@ -75,8 +75,8 @@ Error error_of(Op op) {
     case Op::sample_lod:
     case Op::query_lod:
     case Op::interpolate_at_centroid:
-    case Op::interpolate_at_sample:
-    case Op::interpolate_at_offset: return {4, 4};
+    case Op::interpolate_at_sample: return {4, 4};
+    case Op::interpolate_at_offset: return {4, 16384};  // Hardware follows the tangent, with no perspective.
     case Op::fasin:
     case Op::facos:
     case Op::fatan:
@@ -161,6 +161,7 @@ bool is_undefined_in_glsl(const exec::Step& step, unsigned lane) {
 }  // namespace
 
 void Jitter::computed(const exec::Step& step, ir::Value& value) {
+  if (value.undefined && step.inst().op == Op::load) loaded_astray = true;
   for (unsigned lane = 0; lane < value.type.lanes(); ++lane) {
     const bool is_undefined =
         value.undefined || (step.unwritten_lanes >> lane & 1) || is_undefined_in_glsl(step, lane);

@@ -21,6 +21,7 @@ class Jitter : public exec::Watcher {
   void computed(const exec::Step& step, ir::Value& value) override;
   void stored_out_of_range(const ir::Inst&, exec::Invocation) override { stored_astray = true; }
 
+  bool loaded_astray = false;
   bool stored_astray = false;
 
  private:
