@@ -124,6 +124,9 @@ Ref Builder::fold_constants(const Inst& inst, Refs operands) {
 }
 
 uint32_t& Builder::slot_for(const Inst& inst, Refs operands) {
+  // Once a back end lowers for its target, a mediump operation and its highp twin are one value, which is
+  // highp.
+  const Flags telling = function_.ops.contains(Op::target_compute) ? flag::nonuniform : identity_flags;
   uint64_t hash = uint64_t(inst.op) + (uint64_t(inst.imm) << 16) + (uint64_t(inst.aux) << 40);
   for (Ref operand : operands) hash = std::rotl(hash * 0x9e3779b97f4a7c15, 29) ^ operand.packed();
   for (size_t slot = hash * 0x9e3779b97f4a7c15 >> 40;; ++slot) {
@@ -133,8 +136,7 @@ uint32_t& Builder::slot_for(const Inst& inst, Refs operands) {
     if (id >= function_.size()) continue;
     const Inst& other = function_[id];
     if (other.op == inst.op && other.type == inst.type && other.imm == inst.imm && other.aux == inst.aux &&
-        !((other.flags ^ inst.flags) & identity_flags) &&
-        std::ranges::equal(function_.operands(other), operands))
+        !((other.flags ^ inst.flags) & telling) && std::ranges::equal(function_.operands(other), operands))
       return id;
   }
 }
@@ -153,6 +155,7 @@ Ref Builder::find_or_append(const Inst& inst, Refs operands) {
     ++value_number_count_;
   } else if (is_visible(function_.ref(id))) {
     function_.insts[id].flags |= inst.flags & flag::precise;
+    if (!inst.is(flag::mediump)) function_.insts[id].flags &= ~flag::mediump;
     return function_.ref(id);
   }
   id = function_.size();

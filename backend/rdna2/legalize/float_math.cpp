@@ -86,13 +86,16 @@ Ref modulo(Math& m, Ref x, Ref y) {
   return m.fsub(x, m.fmul(y, m.ffloor(quotient)));
 }
 
-/// Exact at both ends, which x + (y - x) * a is not unless the difference is exact.
+/// Exact at both ends, which x + (y - x) * a is not unless constants show that little is lost.
 Ref mix(Math& m, Ref x, Ref y, Ref a) {
   if (is_constant(m, a)) return m.fadd(m.fmul(x, m.fsub(1.0, a)), m.fmul(y, a));
-  if (is_constant(m, x) && is_constant(m, y)) {
+  if (is_constant(m, x) && is_constant(m, y) && m.width_of(x) != 16) {
     const Ref difference = m.fsub(y, x);
-    const Math::FullPrecision full(m);
-    if (m.fadd(x, difference) == m.b.canonical(y)) return m.ffma(difference, a, x);
+    const Ref error = m.fabs(m.fsub(m.fadd(x, difference), y));
+    if (m.b.all(m.fle(error, m.fmul(m.fabs(y), 0x1p-22))) == m.b.boolean(true)) {
+      const Math::FullPrecision full(m);
+      return m.ffma(difference, a, x);
+    }
   }
   return m.ffma(y, a, m.ffma(m.fneg(x), a, x));
 }

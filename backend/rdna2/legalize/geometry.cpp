@@ -20,7 +20,17 @@ Ref sum(Math& m, RefList terms, Ref addend) {
   return total;
 }
 
+bool is_negation(Math& m, Ref vector) {
+  for (unsigned lane = 0; lane < vector.lanes(); ++lane)
+    if (!m.b.function().is(m.b.canonical(vector[lane]), Op::fneg)) return false;
+  return true;
+}
+
+/// A sign is moved to the result, so that `reflect(-l, n)` shares its product with `dot(n, l)`.
 Ref dot(Math& m, Ref a, Ref b, Ref addend = {}) {
+  if (!addend && !m.is_precise() && is_negation(m, a) != is_negation(m, b) &&
+      m.b.shader().folding == Folding::inexact)
+    return m.fneg(is_negation(m, a) ? dot(m, m.fneg(a), b) : dot(m, a, m.fneg(b)));
   RefList products;
   for (unsigned lane = 0; lane < a.lanes(); ++lane) products.push_back(m.fmul(a[lane], b[lane]));
   return sum(m, products, addend);

@@ -54,6 +54,36 @@ Ref Legalizer::input(const Place& place, ValueType type, Ref at) {
   });
 }
 
+/// An input that several regions load is read once, ahead of the outermost construct that holds the first.
+void Legalizer::read_shared_inputs(Id marker) {
+  const auto loaded_input = [&](Id id) {
+    const Ref deref = old[id].op == Op::load ? old.operands(id)[0] : Ref();
+    const VariableId variable = old.is(deref, Op::deref_var) ? old[deref.id()].imm : unset;
+    return variable != unset && shader_.variables[variable].mode == Mode::input &&
+                   old[id].is(flag::unchanging)
+               ? variable
+               : unset;
+  };
+  if (input_loads_.empty()) {
+    input_loads_.resize(shader_.variables.size());
+    for (Id id = marker; id < old.size(); ++id)
+      if (loaded_input(id) != unset) ++input_loads_[loaded_input(id)];
+  }
+  outer_construct_end_ = old.end_of(marker);
+  const Flags outer_flags = b.flags;
+  for (Id id = marker; id < outer_construct_end_; ++id) {
+    const VariableId variable = loaded_input(id);
+    if (variable == unset || std::exchange(input_loads_[variable], 0) < 2) continue;
+    Place place = root_place(variable);
+    place.type = shader_.variables[variable].type;
+    b.loc = old[id].loc;
+    b.flags = flags_for(old[id]);
+    input(place, old[id].type);
+  }
+  b.loc = old[marker].loc;
+  b.flags = outer_flags;
+}
+
 bool Legalizer::travels_as_half(const Place& place) const {
   const Scalar type = shader_.types[place.type].value.scalar();
   const bool is_varying = (shader_.stage == Stage::fragment) == (place.mode == Mode::input);

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "ir/diagnostics.h"
+#include "ir/evaluate.h"
 
 namespace mezzo::rdna2 {
 
@@ -61,7 +62,8 @@ Layout::Layout(const Shader& shader, Metadata& metadata)
     if (is_shared_block(shader, variable))
       metadata.lds_bytes = std::max(metadata.lds_bytes, saturated(shader.types.explicit_size(variable.type)));
   }
-  measure_types();
+  measure_types(Mode::local);
+  measure_types(Mode::table);
   for (VariableId id : used) {
     const Variable& variable = shader.variables[id];
     switch (variable.mode) {
@@ -83,31 +85,33 @@ Layout::Layout(const Shader& shader, Metadata& metadata)
 }
 
 /// A type's parts come before it in the table.
-void Layout::measure_types() {
-  extents_.resize(shader_.types.size());
-  for (TypeId id = 0; id < extents_.size(); ++id) {
+void Layout::measure_types(Mode mode) {
+  std::vector<Extent>& extents = extents_[mode == Mode::table];
+  extents.resize(shader_.types.size());
+  for (TypeId id = 0; id < extents.size(); ++id) {
     const Type& type = shader_.types[id];
-    Extent& extent = extents_[id];
+    Extent& extent = extents[id];
     if (type.is_leaf()) {
-      extent.size = uint32_t(aligned(lane_bytes(type.value) * type.value.lanes(), 4));
+      extent.size = uint32_t(aligned(lane_bytes(stored_type(type.value, mode)) * type.value.lanes(), 4));
       extent.alignment = std::min(1u << std::countr_zero(extent.size), 16u);
     } else if (type.kind == TypeKind::struct_) {
       for (const Member& member : type.members) {
-        const Extent part = extents_[member.type];
+        const Extent part = extents[member.type];
         extent = {saturated(aligned(extent.size, part.alignment) + part.size),
                   std::max(extent.alignment, part.alignment)};
       }
       extent.size = saturated(aligned(extent.size, extent.alignment));
     } else if (type.is_aggregate()) {
-      extent = {saturated(uint64_t(size_of(type.element)) * type.length), extents_[type.element].alignment};
+      extent = {saturated(uint64_t(extents[type.element].size) * type.length),
+                extents[type.element].alignment};
     }
   }
 }
 
-uint32_t Layout::member_offset(const Type& record, uint32_t member) const {
+uint32_t Layout::member_offset(const Type& record, uint32_t member, Mode mode) const {
   uint64_t offset = 0;
   for (uint32_t index = 0;; ++index) {
-    const Extent part = extents_[record.members[index].type];
+    const Extent part = extent_of(record.members[index].type, mode);
     offset = aligned(offset, part.alignment);
     if (index == member) return uint32_t(offset);
     offset += part.size;
@@ -117,8 +121,8 @@ uint32_t Layout::member_offset(const Type& record, uint32_t member) const {
 void Layout::place_in_memory(VariableId id, uint32_t& used, uint32_t limit, const char* memory) {
   const Variable& variable = shader_.variables[id];
   if (!is_shared_block(shader_, variable)) {
-    places_[id] = uint32_t(aligned(used, extents_[variable.type].alignment));
-    used = places_[id] + size_of(variable.type);
+    places_[id] = uint32_t(aligned(used, extent_of(variable.type, variable.mode).alignment));
+    used = places_[id] + size_of(variable.type, variable.mode);
   }
   if (used > limit)
     throw CompileError(variable.loc,
@@ -139,15 +143,17 @@ void Layout::write_leaves(TypeId id, uint32_t offset, Refs& leaves) {
   const Type& type = shader_.types[id];
   if (!type.is_leaf()) {
     for (uint32_t child = 0; child < shader_.types.child_count(id); ++child)
-      write_leaves(
-          shader_.types.child(id, child),
-          offset + (type.members.empty() ? child * size_of(type.element) : member_offset(type, child)),
-          leaves);
+      write_leaves(shader_.types.child(id, child),
+                   offset + (type.members.empty() ? child * size_of(type.element, Mode::table)
+                                                  : member_offset(type, child, Mode::table)),
+                   leaves);
     return;
   }
-  const Value value = shader_.constants[leaves[0]];
+  const Value given = shader_.constants[leaves[0]];
+  const ValueType stored = stored_type(type.value, Mode::table);
+  const Value value = stored == type.value ? given : evaluate(Op::f2f, stored, {&given, 1});
   leaves = leaves.subspan(1);
-  const unsigned bytes = lane_bytes(type.value);
+  const unsigned bytes = lane_bytes(stored);
   for (unsigned lane = 0; lane < type.value.lanes(); ++lane)
     std::memcpy(reinterpret_cast<char*>(constant_data_.data()) + offset + lane * bytes, &value.bits[lane],
                 bytes);

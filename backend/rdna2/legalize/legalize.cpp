@@ -59,12 +59,15 @@ Ref Legalizer::table_address(ArgumentKind kind, unsigned index) {
                      ArgumentOp{TargetOp::table_address, kind, uint16_t(index)}, {});
 }
 
-Ref Legalizer::visit(Id id, const Inst& inst, Refs operands) {
-  // The width of a precise operation may not depend on its cost, and integers are narrowed before this.
-  const bool is_on_floats =
-      inst.type.is_float() || (inst.type.is_bool() && inst.op >= Op::feq && inst.op <= Op::fle);
-  if (!options_.narrow_mediump || inst.is(flag::precise) || !is_on_floats) b.flags &= ~flag::mediump;
+/// The width of a precise operation may not depend on its cost, and integers are narrowed before this.
+Flags Legalizer::flags_for(const Inst& inst) const {
+  if (inst.is(flag::precise)) return flag::precise;
+  const bool is_on_floats = inst.type.is_float() || (inst.op >= Op::feq && inst.op <= Op::fle);
+  return options_.narrow_mediump && is_on_floats ? inst.flags & flag::mediump : 0;
+}
 
+Ref Legalizer::visit(Id id, const Inst& inst, Refs operands) {
+  b.flags = flags_for(inst);
   if (can_evaluate(inst.op)) {
     const Ref regrouped = regroup(id, operands);
     return regrouped ? regrouped : m.apply(inst.op, inst.type, operands, inst.imm);
@@ -77,7 +80,8 @@ Ref Legalizer::visit(Id id, const Inst& inst, Refs operands) {
       const Place& place = place_of(inst);
       if (place.mode == Mode::input) return input(place, inst.type);
       if (place.mode == Mode::output) unsupported("an output of this size");
-      return load(address_of(place), inst.type, place.lane_stride);
+      const Ref loaded = load(address_of(place), stored_type(inst.type, place.mode), place.lane_stride);
+      return m.convert(Op::narrow, inst.type.scalar(), loaded);
     }
     case Op::store: {
       const Place& place = place_of(inst);
@@ -116,6 +120,16 @@ Ref Legalizer::visit(Id id, const Inst& inst, Refs operands) {
   }
 }
 
+void Legalizer::visit_if(Id marker) {
+  if (marker >= outer_construct_end_) read_shared_inputs(marker);
+  Rewriter::visit_if(marker);
+}
+
+void Legalizer::visit_loop(Id marker) {
+  if (marker >= outer_construct_end_) read_shared_inputs(marker);
+  Rewriter::visit_loop(marker);
+}
+
 void Legalizer::visit_return(Refs values) {
   b.flags = 0;
   if (shader_.stage == Stage::vertex) export_vertex();
@@ -145,6 +159,7 @@ std::vector<uint32_t> legalize(Shader& shader, const Options& options, Metadata&
   legal.insts.reserve(4 * shader.entry().size());
   {
     Builder builder(shader, legal);
+
     Legalizer(builder, shader.entry(), options, layout, metadata).run();
   }
   shader.entry() = std::move(legal);

@@ -74,9 +74,12 @@ class Legalizer final : public ir::Rewriter {
 
   // legalize.cpp
   Ref visit(ir::Id id, const ir::Inst& inst, Refs operands) override;
+  void visit_if(ir::Id marker) override;
+  void visit_loop(ir::Id marker) override;
   void visit_return(Refs values) override;
   void pack(ir::Id phi, Ref value, ir::RefList& sent) override;
   Ref unpack(ir::Id phi, Refs& phis) override;
+  ir::Flags flags_for(const ir::Inst& inst) const;
   [[noreturn]] void unsupported(std::string_view what) const;
   Ref argument(ArgumentKind kind, unsigned index = 0, ir::ValueType type = ir::Scalar::i32);
   Ref table_address(ArgumentKind kind, unsigned index = 0);
@@ -130,6 +133,7 @@ class Legalizer final : public ir::Rewriter {
 
   // inputs.cpp
   Ref input(const Place& place, ir::ValueType type, Ref barycentrics = {});
+  void read_shared_inputs(ir::Id marker);
   Ref vertex_attribute(uint32_t word, ir::Scalar type);
   uint8_t varying_slot(Varying wanted);
   Ref varying(Varying slot, uint32_t word, ir::Scalar type, Ref barycentrics, unsigned vertex = 0);
@@ -170,6 +174,8 @@ class Legalizer final : public ir::Rewriter {
   std::vector<Scaled> scaled_;
   std::vector<uint32_t> place_numbers_;
   std::vector<Place> places_;
+  std::vector<uint32_t> input_loads_;  ///< By variable, from the first construct on.
+  ir::Id outer_construct_end_ = 0;
 
   std::vector<Output> locations_;  ///< For a fragment shader, by export target.
   Output position_;

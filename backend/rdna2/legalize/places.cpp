@@ -82,7 +82,8 @@ void Legalizer::enter_member(Place& place, uint32_t member) const {
   const Qualifiers& declared = record.members[member].qualifiers;
   place.coherent |= is_coherent(declared);
   if (!is_interface(place.mode)) {
-    place.offset.constant += place.has_own_layout ? declared.offset : layout_.member_offset(record, member);
+    place.offset.constant +=
+        place.has_own_layout ? declared.offset : layout_.member_offset(record, member, place.mode);
     return;
   }
   uint32_t location = place.word / words_per_location;
@@ -129,9 +130,9 @@ void Legalizer::enter_element(Place& place, Ref index) {
 
   uint32_t stride = whole.stride;
   if (whole.is_leaf()) {
-    stride = place.lane_stride ? place.lane_stride : lane_bytes(whole.value);
+    stride = place.lane_stride ? place.lane_stride : lane_bytes(stored_type(whole.value, place.mode));
   } else if (!place.has_own_layout) {
-    stride = layout_.size_of(whole.element);
+    stride = layout_.size_of(whole.element, place.mode);
   } else if (whole.kind == TypeKind::matrix && whole.row_major) {
     place.lane_stride = whole.stride;
     stride = lane_bytes(shader_.types[whole.element].value);

@@ -103,6 +103,8 @@ Value Selector::choose(Ref condition, Value if_true, Value if_false) {
     if_true.halves = if_false.halves = 2;
     return b.emit(Opcode::s_cselect_b32, {if_true, if_false, held.plain()}).part(0, is_half ? 1 : 2);
   }
+  // The mask leaves room for one more scalar.
+  if (is_literal_word(if_true) && is_literal_word(if_false)) if_true = b.to(Kind::vgpr, if_true);
   return b.emit(Opcode::v_cndmask_b32, {if_false, if_true, mask(condition)});
 }
 

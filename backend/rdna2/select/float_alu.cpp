@@ -72,7 +72,7 @@ Value Selector::arithmetic(Id id) {
   const Form& form = forms_[id];
   const std::span<const Source> sources = forms_.sources(id);
   bool in_half = widths_.forms[id] == Width::half;
-  if (!in_half && can_mix(form.op) && form.width == 32 && form.scale == OutputScale::none) {
+  if (!in_half && form.mixes()) {
     const auto reads_half = [&](const Source& source) { return is_half(source.ref); };
     const auto suits_half = [&](const Source& source) {
       return source.ref.is_constant() || is_half(source.ref);
@@ -110,7 +110,23 @@ Value Selector::arithmetic(Id id) {
       break;
     default: break;
   }
-  return b.emit(opcode, values, output_fields(form));
+  return emit_form(opcode, values, form);
+}
+
+/// The output scale works only where denormals are flushed, which at 16 bits they are not.
+Value Selector::emit_form(Opcode opcode, std::span<Value> sources, const Form& form) {
+  // A constant and its negation can share the one literal.
+  if (form.op == FormOp::fma && form.width != 64 && !sources[1].has_modifiers() && sources[1].is_constant() &&
+      sources[2].is_constant() && !sources[2].has_modifiers() && !is_packed(info(opcode).sources[0]) &&
+      (sources[1].id ^ sources[2].id) == 1u << (16 * sources[2].halves - 1))
+    sources[1] = sources[2].negated();
+  const OperandType type = info(opcode).results[0];
+  if (form.scale == OutputScale::none || type == OperandType::f32)
+    return b.emit(opcode, sources, output_fields(form));
+  const double scale = form.scale == OutputScale::half ? 0.5 : form.scale == OutputScale::times2 ? 2 : 4;
+  const Value factor = Value::constant16(uint16_t(ir::float_to_bits(scale, ir::Scalar::f16)));
+  return b.emit(is_packed(type) ? Opcode::v_pk_mul_f16 : Opcode::v_mul_f16, {b.emit(opcode, sources), factor},
+                output_fields({.clamp = form.clamp}));
 }
 
 Value Selector::mixed(Id id) {
@@ -120,8 +136,7 @@ Value Selector::mixed(Id id) {
   if (form.op == FormOp::add) values = {values[0], one, values[1]};
   if (form.op == FormOp::move) values.push_back(one);
   if (values.size() == 2) values.push_back(minus_zero);
-  return b.emit(widths_.gives_half[id] ? Opcode::v_fma_mixlo_f16 : Opcode::v_fma_mix_f32, values,
-                output_fields(form));
+  return emit_form(widths_.gives_half[id] ? Opcode::v_fma_mixlo_f16 : Opcode::v_fma_mix_f32, values, form);
 }
 
 /// Bit operations, which keep denormals and can run on the scalar unit.
@@ -143,7 +158,7 @@ Value Selector::packed_arithmetic(Id low, Id high) {
                                                : packed(lows[i], highs[i]));
   if (form.op == FormOp::select) return choose(function_.operands(low)[0], values[0], values[1]);
   if (form.op == FormOp::move) values.push_back(half_one);
-  return b.emit(opcodes_of(form.op).packed, values, output_fields(form));
+  return emit_form(opcodes_of(form.op).packed, values, form);
 }
 
 Value Selector::dot_product(Id first, Id last) {

@@ -182,7 +182,7 @@ void Forms::record(Id id, const JumpIndex& jumps) {
     jumps.for_each_source(inst, [&](Ref value) { sources_.push_back({lane_of(value)}); });
   form.count = uint32_t(sources_.size() - form.first);
   form.relaxed =
-      form.relaxed && form.width == 32 && form.scale == OutputScale::none &&
+      form.relaxed && form.width == 32 &&
       std::ranges::all_of(sources(id), [&](const Source& source) { return fits_in_half(source.ref); });
   has_narrow_forms_ |= form.relaxed || form.width == 16;
 }
@@ -276,6 +276,7 @@ Forms::Draft Forms::describe_product(const Inst& inst, Draft product, unsigned d
   if (scaled.op == FormOp::none || scaled.op == FormOp::move || scaled.clamp ||
       scaled.scale != OutputScale::none)
     return product;
+  scaled.relaxed &= product.relaxed;
   scaled.scale = factor == 2 ? OutputScale::times2 : factor == 4 ? OutputScale::times4 : OutputScale::half;
   return scaled;
 }

@@ -48,6 +48,9 @@ struct Form {
   Condition condition{};
   uint32_t first = 0;
   uint32_t count = 0;
+
+  /// v_fma_mix has no output scale.
+  bool mixes() const { return can_mix(op) && width == 32 && scale == OutputScale::none; }
 };
 
 /// Numbers the lanes of all instructions.

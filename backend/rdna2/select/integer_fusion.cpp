@@ -27,7 +27,7 @@ constexpr ExtremeRow extreme_rows[] = {{Op::imin, Op::imax, Opcode::v_min3_i32, 
 /// A vector instruction reads at most one literal, and two scalars in all.
 bool fits_vector_instruction(Value x, Value y, Value z) {
   unsigned literals = 0;
-  for (Value source : {x, y, z}) literals += source.is_constant() && source.id + 16 > 80;
+  for (Value source : {x, y, z}) literals += is_literal_word(source);
   return literals <= 1 && (x.is_vgpr() || y.is_vgpr() || z.is_vgpr());
 }
 

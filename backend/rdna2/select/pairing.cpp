@@ -17,14 +17,22 @@ constexpr size_t window = 12;
 class PairFinder {
  public:
   PairFinder(const Shader& shader, Forms& forms)
-      : shader_(shader), function_(shader.entry()), forms_(forms), first_reader_(function_.size(), unset) {
+      : shader_(shader),
+        function_(shader.entry()),
+        forms_(forms),
+        first_reader_(function_.size(), unset),
+        last_reader_(4 * function_.size()) {
     pairs_.partnerships.resize(function_.size());
     pairs_.mates.resize(4 * function_.size());
   }
 
   Pairing run() {
     for (Id id = function_.size(); id-- > 0;)
-      if (forms_.needed_lanes(id)) forms_.for_each_read(id, [&](Ref lane) { first_reader_[lane.id()] = id; });
+      if (forms_.needed_lanes(id))
+        forms_.for_each_read(id, [&](Ref lane) {
+          first_reader_[lane.id()] = id;
+          last_reader_[slot_of(lane)] = std::max(last_reader_[slot_of(lane)], id);
+        });
     for (Id id = 0; id < function_.size(); ++id)
       if (forms_.needed_lanes(id)) visit(id);
     // What a loop's phis receive is known only now.
@@ -41,10 +49,24 @@ class PairFinder {
     return pairs_.partnerships[id].partner == unset && is_free(Ref::value(id, 1));
   }
 
+  /// Whether `value` can be computed into the place of the mate of `other`, as a new blue goes beside an old
+  /// alpha.
+  bool can_replace_mate(Ref value, Ref other, bool other_is_high) const {
+    if (!is_free(value) || !other.is_value() || forms_[value.id()].op == FormOp::none) return false;
+    const Mate& old = pairs_.mates[slot_of(other)];
+    return old.other && old.is_high == other_is_high &&
+           (old.other == other || last_reader_[slot_of(old.other)] <= value.id());
+  }
+
+  bool can_join(Ref low, Ref high) const {
+    return low != high && ((is_free(low) && is_free(high)) || can_replace_mate(low, high, true) ||
+                           can_replace_mate(high, low, false));
+  }
+
   void make_mates(Ref low, Ref high) {
-    if (low == high || !is_free(low) || !is_free(high)) return;
-    pairs_.mates[slot_of(low)] = {high, false};
-    pairs_.mates[slot_of(high)] = {low, true};
+    if (!can_join(low, high)) return;
+    if (is_free(low)) pairs_.mates[slot_of(low)] = {high, false};
+    if (is_free(high)) pairs_.mates[slot_of(high)] = {low, true};
   }
 
   void visit(Id id) {
@@ -106,7 +128,7 @@ class PairFinder {
   /// `may_join` allows two values to become mates for this; if not, they must be mates already.
   bool can_pack(Ref low, Ref high, bool may_join) const {
     if (!low.is_value() || !high.is_value()) return low.is_constant() && high.is_constant();
-    return low == high || pairs_.are_mates(low, high) || (may_join && is_free(low) && is_free(high));
+    return low == high || pairs_.are_mates(low, high) || (may_join && can_join(low, high));
   }
 
   /// Values that are computed here can be computed into any half, so they may always join.
@@ -137,7 +159,9 @@ class PairFinder {
 
   bool try_pair(Id low, Id high, bool are_neighbours) {
     const Form &first = forms_[low], &second = forms_[high];
-    if (first.op != second.op || first.clamp != second.clamp || first.width != second.width) return false;
+    if (first.op != second.op || first.clamp != second.clamp || first.scale != second.scale ||
+        first.width != second.width)
+      return false;
     if (first.op == FormOp::select && function_.operands(low)[0] != function_.operands(high)[0]) return false;
     if (first.op == FormOp::phi) {
       if (!are_neighbours) return false;
@@ -213,6 +237,7 @@ class PairFinder {
   Forms& forms_;
   Pairing pairs_;
   std::vector<Id> first_reader_;
+  std::vector<Id> last_reader_;  ///< By slot.
   std::vector<Id> waiting_;
   std::vector<Id> paired_phis_;
 };

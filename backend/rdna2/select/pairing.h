@@ -26,7 +26,8 @@ struct Pairing {
   std::vector<Mate> mates;                ///< By slot.
 
   bool are_mates(ir::Ref a, ir::Ref b) const {
-    return a.is_value() && b.is_value() && mates[slot_of(a)].other == b;
+    return a.is_value() && b.is_value() && a != b &&
+           (mates[slot_of(a)].other == b || mates[slot_of(b)].other == a);
   }
 };
 

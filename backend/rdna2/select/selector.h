@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "backend/rdna2/compile.h"
+#include "backend/rdna2/isa/operands.h"
 #include "backend/rdna2/machine/builder.h"
 #include "backend/rdna2/select/chunk_cache.h"
 #include "backend/rdna2/select/widths.h"
@@ -81,6 +82,7 @@ class Selector {
   Value packed(Source low, Source high);
   Value arithmetic(Id id);
   Value mixed(Id id);
+  Value emit_form(Opcode opcode, std::span<Value> sources, const Form& form);
   Value change_sign(Source source, unsigned width);
   Value packed_arithmetic(Id low, Id high);
   Value dot_product(Id first, Id last);
@@ -186,6 +188,10 @@ inline Fields with_immediate(uint32_t immediate) {
   Fields fields;
   fields.immediate = int32_t(immediate);
   return fields;
+}
+
+inline bool is_literal_word(machine::Value value) {
+  return value.is_constant() && !inline_constant(value.id, OperandType::u32);
 }
 
 /// The register files of two values allow a scalar instruction.

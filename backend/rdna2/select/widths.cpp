@@ -5,6 +5,7 @@
 #include "backend/rdna2/select/widths.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace mezzo::rdna2 {
@@ -20,6 +21,11 @@ constexpr int forbidden = 64;
 /// A rounding or a comparison turns a small error into a large one. It must see the same value as other
 /// readers do, or `x - floor(x)` could leave 0..1; so it may not be the one to narrow its source.
 bool is_sharp(FormOp op) { return (op >= FormOp::floor && op <= FormOp::fract) || op == FormOp::compare; }
+
+bool is_inline(double number) {
+  const double magnitude = std::fabs(number);
+  return magnitude == 0 || magnitude == 0.5 || magnitude == 1 || magnitude == 2 || magnitude == 4;
+}
 
 class Groups {
  public:
@@ -39,6 +45,7 @@ class WidthChooser {
  public:
   WidthChooser(const Shader& shader, Forms& forms, Widths& widths)
       : function_(shader.entry()),
+        constants_(shader.constants),
         forms_(forms),
         widths_(widths),
         pairs_(widths.pairs),
@@ -63,14 +70,8 @@ class WidthChooser {
 
   Width width(Id id) const { return widths_.forms[id]; }
   bool is_narrow_type(Id id) const { return function_[id].type.width() == 16; }
-  bool is_mixing(Id id) const {
-    const Form& form = forms_[id];
-    return width(id) == Width::full && can_mix(form.op) && form.width == 32 &&
-           form.scale == OutputScale::none;
-  }
-  bool is_flexible(Id id) const {
-    return forms_[id].relaxed || (can_mix(forms_[id].op) && forms_[id].width == 32);
-  }
+  bool is_mixing(Id id) const { return width(id) == Width::full && forms_[id].mixes(); }
+  bool is_flexible(Id id) const { return forms_[id].relaxed || forms_[id].mixes(); }
 
   void start_narrow() {
     for (uint32_t slot = 0; slot < demands_.size(); ++slot) {
@@ -83,7 +84,7 @@ class WidthChooser {
       const Partnership& partnership = pairs_.partnerships[id];
       if (partnership.partner != unset)
         widths_.forms[id] = partnership.is_dot ? Width::dot : Width::packed;
-      else if (form.width == 16 || (form.relaxed && !can_mix(form.op)))
+      else if (form.width == 16 || (form.relaxed && !form.mixes()))
         widths_.forms[id] = Width::half;
       if (width(id) != Width::full && form.width == 32) choices_.push_back(id);
     }
@@ -130,12 +131,27 @@ class WidthChooser {
     return cost;
   }
 
+  /// An instruction holds one literal; a second must be put in a register.
+  int literal_cost(Id id) const {
+    if (forms_[id].width != 32 || (widths_.is_shared(id) && id > widths_.partner(id))) return 0;
+    const std::span<const Source> own = forms_.sources(id),
+                                  other = forms_.sources(widths_.is_shared(id) ? widths_.partner(id) : id);
+    int literals = 0;
+    for (size_t i = 0; i < own.size(); ++i)
+      literals += own[i].ref.is_constant() &&
+                  (!is_inline(constants_[own[i].ref].as_float()) || own[i].ref != other[i].ref);
+    return std::max(literals - 1, 0) * instruction;
+  }
+
   int own_cost(Id id) const {
     const FormOp op = forms_[id].op;
     if (op == FormOp::bundle) return bundle_cost(id);
     int cost = op == FormOp::phi || op == FormOp::texel ? 0
                : widths_.is_shared(id)                  ? instruction / 2
                                                         : instruction;
+    // At 16 bits, a scale is an instruction of its own.
+    if (forms_[id].scale != OutputScale::none && width(id) != Width::full) cost *= 2;
+    if (op != FormOp::phi) cost += literal_cost(id);
     // Only SDWA reaches halves here, and it takes no literal and needs the condition in vcc.
     if (op == FormOp::select && width(id) == Width::half) {
       cost += instruction / 2;
@@ -196,7 +212,7 @@ class WidthChooser {
       if (!widths_.is_shared(id) || id > widths_.partner(id)) return;
       const Id both[] = {id, widths_.partner(id)};
       // Two mixed instructions are as short as a conversion and a packed one, and round less.
-      if (can_mix(forms_[id].op))
+      if (forms_[id].mixes())
         try_width(both, Width::full, -1);
       else if (!try_width(both, Width::full))
         try_width(both, Width::half);
@@ -245,6 +261,7 @@ class WidthChooser {
   }
 
   const Function& function_;
+  const Constants& constants_;
   const Forms& forms_;
   Widths& widths_;
   const Pairing& pairs_;

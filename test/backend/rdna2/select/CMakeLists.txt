@@ -1,0 +1,2 @@
+mezzo_add_test(select mezzo_cli)
+add_dependencies(test_select mezzo)
