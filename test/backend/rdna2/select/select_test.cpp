@@ -100,7 +100,7 @@ TEST_CASE("conversions are paid only where packing repays them") {
 TEST_CASE("scalars pair up, and dot products take two lanes at a time") {
   CHECK(fragment("float x = a.x * b.x, y = a.y * b.y; colour = vec4(x, y, a.zw);").count("v_pk_mul_f16") ==
         1);
-  CHECK(fragment("colour = vec4(dot(a, b));").count("v_dot2") == 2);
+  CHECK(fragment("colour = place * dot(a, b);").count("v_dot2") == 2);
 }
 
 TEST_CASE("only mediump coordinates become 16-bit") {
