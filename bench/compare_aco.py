@@ -22,6 +22,7 @@ class Figures:
     instructions: int
     vgprs: int
     waves: int
+    has_loops: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def measure_mezzo(mezzo: str, shader: Path, bits: int) -> Figures | None:
     if output is None:
         return None
     figures = json.loads(output)["shaders"][0]
-    return Figures(figures["instructions"], figures["vgprs"], figures["occupancy"])
+    return Figures(figures["instructions"], figures["vgprs"], figures["occupancy"], figures["has_loops"])
 
 
 class Peer:
@@ -113,15 +114,26 @@ def print_table(title: str, rows: list[Row]) -> None:
         )
 
     def total(figures: list[Figures]) -> Figures:
-        return Figures(*(sum(getattr(each, field) for each in figures) for field in ("instructions", "vgprs", "waves")))
+        return Figures(
+            sum(each.instructions for each in figures),
+            sum(each.vgprs for each in figures),
+            sum(each.waves for each in figures),
+        )
+
+    def print_total(name: str, some: list[Row]) -> None:
+        columns = ([row.ours for row in some], [row.ours_at_32 for row in some], [row.peer for row in some])
+        if some:
+            print(line(f"**{name}**", *map(total, columns)))
 
     print(f"## {title}\n")
     print("| Shader | Instructions | at 32 bits | ACO | Ratio | VGPRs | ACO | Ratio | Waves | ACO |")
     print("|---|" + "--:|" * 9)
     for row in sorted(rows, key=lambda row: row.peer.instructions - row.ours.instructions):
         print(line(row.name, row.ours, row.ours_at_32, row.peer))
-    totals = (total([row.ours for row in rows]), total([row.ours_at_32 for row in rows]), total([row.peer for row in rows]))
-    print(line(f"**Total of {len(rows)}**", *totals))
+    print_total(f"Total of {len(rows)}", rows)
+    # A loop that only the peer unrolls makes our code shorter without making it faster.
+    straight = [row for row in rows if not row.ours.has_loops]
+    print_total(f"Total of the {len(straight)} without loops", straight)
     fewer_waves = [row.name for row in rows if row.ours.waves < row.peer.waves]
     longer = [row.name for row in rows if row.ours.instructions > row.ours_at_32.instructions]
     print(f"\nLower occupancy than ACO: {', '.join(fewer_waves) or 'none'}.")

@@ -53,6 +53,9 @@ Ref integer_to_float(Math& m, Op op, Scalar to, Ref value) {
 Ref float_to_integer(Math& m, Op op, Scalar to, Ref value) {
   const bool from_half = m.scalar_of(value) == Scalar::f16;
   if (to == Scalar::i64) return float_to_wide_integer(m, op, value);
+  if (op == Op::f2i && to == Scalar::i32 && m.scalar_of(value) == Scalar::f32 &&
+      m.b.function().is(value, Op::ffloor))
+    return emit_instruction(m.b, Opcode::v_cvt_flr_i32_f32, to, {m.b.function().operands(value.id())[0]});
   if (to == (from_half ? Scalar::i16 : Scalar::i32)) return {};
   const Ref word = m.convert(op, Scalar::i32, from_half ? m.convert(Op::f2f, Scalar::f32, value) : value);
   if (to == Scalar::i32) return word;

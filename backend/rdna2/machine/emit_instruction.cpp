@@ -90,8 +90,8 @@ void reach_halves(Instruction& instruction, Halves halves) {
     return;
   }
   // A select of a whole register has its sources in low halves, and may have its mask anywhere.
- if (instruction.opcode == Opcode::v_cndmask_b32 && !(halves.present & result_half_bit)) return;
- const bool has_literal = instruction.sources[0].is_literal() || instruction.sources[1].is_literal();
+  if (instruction.opcode == Opcode::v_cndmask_b32 && !(halves.present & result_half_bit)) return;
+  const bool has_literal = instruction.sources[0].is_literal() || instruction.sources[1].is_literal();
   if (has_sdwa_form(instruction.opcode) && !has_literal && fields.shuffle == LaneShuffle::none) {
     const unsigned narrow_slots = is_16bit(row.sources[0]) | is_16bit(row.sources[1]) << 1 |
                                   (is_16bit(row.results[0]) ? result_half_bit : 0);
@@ -153,7 +153,7 @@ void emit_instruction(Output& out, const Inst& inst) {
 
   if (const std::optional<unsigned> slot = tied_slot(out.program, inst)) {
     const Operand old_value = bring(out, out.allocation.place(results[0]), sources[*slot]);
-    if (*slot < slots) instruction.sources[*slot] = old_value;
+    if (*slot < slots) instruction.sources[*slot] = inst.fields.tfe ? Operand() : old_value;
     // A compare-and-swap returns half as much as it takes.
     if (row.is_atomic())
       instruction.results[0].dwords = row.format == Format::mimg

@@ -21,7 +21,7 @@ std::optional<unsigned> tied_slot(const Program& program, const Inst& inst) {
   const OpcodeInfo& row = info(inst.opcode);
   if (row.has(property::tied)) return row.source_count - 1;
   if (row.is_atomic() && row.format == Format::mubuf) return 3;
-  if (row.is_atomic() && row.format == Format::mimg) return 2;
+  if ((row.is_atomic() || inst.fields.tfe) && row.format == Format::mimg) return 2;
   const bool keeps_lanes = inst.fields.shuffle != LaneShuffle::none || row.has(property::crosses_lanes) ||
                            inst.fields.unused_bits == UnusedBits::preserve;
   if (keeps_lanes && inst.source_count > row.source_count &&

@@ -87,6 +87,11 @@ void Selector::select_image(Id id) {
   fields.channels = (image.channels ? image.channels : needed) & 15;
   fields.dim = image.dim;
   fields.tfe = image.residency;
+  if (image.residency) {
+    // The code is written only when a texel is missing, so it starts as 0, after the texel's registers.
+    const Value texel = Value::undefined(2 * image_data_dwords(opcode, fields) - 2);
+    sources[ImageSlot::data] = b.vector(Kind::vgpr, {texel, Value::constant(0)});
+  }
   const Value texel = with_descriptors(descriptors, [&] {
     for (unsigned slot : {ImageSlot::image, ImageSlot::sampler}) sources[slot] = value(descriptors[slot]);
     const Value result = b.emit(opcode, sources, fields, ordering(inst));
