@@ -120,8 +120,12 @@ class ControlEmitter {
     const std::span<const Value> phis = program_.results(phis_of(program_, extents_, jump));
     const std::span<const Value> values = program_.sources(jump);
     assert(phis.size() == values.size());
-    for (size_t slot = 0; slot < phis.size(); ++slot)
-      copy_.add(out_.allocation.place(phis[slot]), values[slot]);
+    for (size_t slot = 0; slot < phis.size(); ++slot) {
+      // Slots are not cleared at the start as registers are.
+      const bool needs_zero = values[slot].kind == Kind::undefined && is_slot(phis[slot].kind);
+      copy_.add(out_.allocation.place(phis[slot]),
+                needs_zero ? Value{0, Kind::constant, 0, phis[slot].halves} : values[slot]);
+    }
   }
 
   // Saved masks. One that is spilled passes through a spare.

@@ -16,6 +16,7 @@ constexpr uint32_t write_point(uint32_t index) { return 2 * index + 1; }
 
 /// Kinds that the allocator places; scc and m0 have only one place.
 constexpr bool is_allocated(Kind kind) { return kind >= Kind::sgpr && kind != Kind::scc && kind != Kind::m0; }
+constexpr bool is_slot(Kind kind) { return kind == Kind::sgpr_slot || kind == Kind::vgpr_slot; }
 constexpr bool is_per_lane(Kind kind) { return kind == Kind::vgpr || kind == Kind::vgpr_slot; }
 
 inline constexpr uint32_t no_segment = ~0u;

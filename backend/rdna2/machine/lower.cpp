@@ -151,6 +151,7 @@ Assembly lower(Program program, const LowerOptions& options, Metadata& metadata)
   Output out(program, allocation, first_spill_byte);
   if (metadata.scratch_bytes != 0) set_up_scratch(out, metadata);
   if (!program.constant_data.empty()) find_constant_data(out, program.constant_data_sgpr);
+  clear_undefined_registers(out);
   emit_program(out);
   Assembly assembly{.instructions = std::move(out.code),
                     .constant_data = program.constant_data,

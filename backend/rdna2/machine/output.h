@@ -52,6 +52,9 @@ class Output {
 /// Writes a hardware instruction of the machine IR.
 void emit_instruction(Output& out, const Inst& inst);
 
+/// Writes the start of the program: zeros for the registers that undefined values would leave unwritten.
+void clear_undefined_registers(Output& out);
+
 /// Writes the whole program, with its control flow as exec changes and branches.
 void emit_program(Output& out);
 

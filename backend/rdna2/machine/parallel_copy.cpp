@@ -22,7 +22,8 @@ void ParallelCopy::add(Place target, Value source) {
   if (source.kind == Kind::undefined) return;
   const unsigned halves = is_scalar(target.file) ? 2 * source.dword_count() : source.halves;
   if (!source.is_constant()) return add(target, out_.allocation.place(source), halves);
-  for (unsigned at = 0; at < halves; ++at) add_half(target + at, constant_half(source.bits() >> 16 * at));
+  for (unsigned at = 0; at < halves; ++at)
+    add_half(target + at, constant_half(source.bits() >> 16 * (at % 4)));
 }
 
 void ParallelCopy::add(Place target, Place source, unsigned halves) {

@@ -16,7 +16,6 @@ constexpr int reload_room = 4;
 
 Kind slot_kind(Kind file) { return file == Kind::sgpr ? Kind::sgpr_slot : Kind::vgpr_slot; }
 Kind register_kind(Kind slot) { return slot == Kind::sgpr_slot ? Kind::sgpr : Kind::vgpr; }
-bool is_slot(Kind kind) { return kind == Kind::sgpr_slot || kind == Kind::vgpr_slot; }
 
 /// For each temporary, how long it holds a register for each access that spilling it would cost.
 std::vector<float> find_merits(const Program& program, const LiveRanges& ranges) {

@@ -124,6 +124,19 @@ TEST_CASE("An argument that is asked for twice is one value") {
   CHECK(s.argument(RegClass::sgpr(), 0) != s.lane);
 }
 
+TEST_CASE("An undefined phi input costs no arm, and its register is written before it is read") {
+  Shader s;
+  const Value condition = s.below(s.lane, 5);
+  s.begin_if(condition, true);
+  s.yield({s.emit(v_not_b32, {s.lane})});
+  s.begin_else();
+  s.yield({Value::undefined()});
+  const Value phi = s.end_if(one_vgpr)[0];
+  s.store(s.emit(v_cndmask_b32, {s.lane, phi, condition}));
+  CHECK(s.compile() ==
+        "v_mov_b32 v_cmp_gt_u32 s_and_saveexec_b64 v_not_b32 s_mov_b64 v_cndmask_b32 ds_write_b32 s_endpgm");
+}
+
 TEST_CASE("Halves share registers and are computed in place") {
   Shader s;
   std::vector<Value> halves;
