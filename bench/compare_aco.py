@@ -140,14 +140,19 @@ def print_table(title: str, rows: list[Row]) -> None:
     print(f"Longer than at 32 bits: {', '.join(longer) or 'none'}.\n")
 
 
-def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+def common_parser(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
+    parser.add_argument("--match", default="*", metavar="GLOB", help="only shaders with such a name")
+    parser.add_argument("--mezzo", default="build/mezzo", metavar="PROGRAM")
+    return parser
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = common_parser(__doc__)
     parser.add_argument("--aco-stats", required=True, metavar="PROGRAM", help="the script that runs ACO")
     parser.add_argument("--mesa", action="append", default=[], metavar="FOLDER", help="another, unpacked Mesa")
     parser.add_argument("--mediump", type=int, choices=(16, 32), default=32)
-    parser.add_argument("--match", default="*", metavar="GLOB", help="only shaders with such a name")
-    parser.add_argument("--mezzo", default="build/mezzo", metavar="PROGRAM")
     parser.add_argument("--cache", type=Path, default=Path("build/aco-cache"), metavar="FOLDER")
     return parser.parse_args()
 

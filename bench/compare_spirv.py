@@ -9,7 +9,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from compare_aco import TABLES, find_shaders, run, run_glslang
+from compare_aco import TABLES, common_parser, find_shaders, run, run_glslang
 
 HEADER_WORDS = 5
 OP_LINE, OP_FUNCTION, OP_NO_LINE = 8, 54, 317
@@ -74,12 +74,9 @@ def print_table(title: str, rows: list[Row]) -> None:
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
+    parser = common_parser(__doc__)
     parser.add_argument("--aco-stats", metavar="PROGRAM", help="the script that runs ACO; without it, only sizes")
     parser.add_argument("--target-env", default="vulkan1.0", metavar="ENV")
-    parser.add_argument("--match", default="*", metavar="GLOB", help="only shaders with such a name")
-    parser.add_argument("--mezzo", default="build/mezzo", metavar="PROGRAM")
     return parser.parse_args()
 
 

@@ -1,10 +1,13 @@
 #include "backend/spirv/binary/writer.h"
 
+#include "ir/diagnostics.h"
+
 namespace mezzo::spirv {
 namespace {
 
 /// The specification reserves 0 for a generator that has no number in the Khronos registry.
 constexpr uint32_t unregistered_generator = 0;
+constexpr Id largest_bound = 0x3fffff;
 
 }  // namespace
 
@@ -54,6 +57,7 @@ void ModuleWriter::decorate_member(Id structure, uint32_t member, spv::Decoratio
 }
 
 Words ModuleWriter::finish() {
+  if (next_id_ > largest_bound) throw CompileError({}, "the shader needs more ids than SPIR-V allows");
   for (const Words* section : {&preamble, &annotations, &globals, &functions}) requirements.scan(*section);
   requirements.settle();
 

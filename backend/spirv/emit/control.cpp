@@ -4,7 +4,7 @@
 //   jump is a `break`, the `if` needs no merge either.
 // - A loop's header holds the code before its first branch, and its last block is the continue target.
 // - A loop that never repeats is an OpSwitch with only a default, which can be left from anywhere inside.
-// - For size, a chain of comparisons with one integer is an OpSwitch too.
+// - A chain of comparisons with one integer is an OpSwitch too.
 // - Code after an instruction that ends the invocation is skipped up to the end of its region.
 
 #include <algorithm>
@@ -20,7 +20,8 @@ using ir::Ref;
 
 namespace {
 
-constexpr size_t loop_phi_words = 7;  // Opcode, type, result, and two pairs of a value and a block.
+constexpr size_t deepest_nesting = 1023;  // From the specification's universal limits.
+constexpr size_t loop_phi_words = 7;      // Opcode, type, result, and two pairs of a value and a block.
 
 uint32_t control_mask(Hint hint) {
   switch (hint) {
@@ -335,6 +336,7 @@ ir::Id Emitter::control(ir::Id id) {
   if (op == Op::else_) return constructs_.back().kind == Construct::switch_ ? next_case() : begin_else(id);
   if (op == Op::end_if || op == Op::end_loop) return end_construct();
   if (!reachable_) return op == Op::if_ || op == Op::loop ? function_.end_of(id) + 1 : id + 1;
+  if (constructs_.size() >= deepest_nesting) unsupported("control flow that is nested this deeply");
   switch (op) {
     case Op::if_: return switches_.is_case(id) ? begin_switch(id) : begin_if(id);
     case Op::loop: return begin_loop(id);

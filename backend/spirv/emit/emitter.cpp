@@ -9,6 +9,9 @@ namespace {
 using ir::Op;
 using ir::Ref;
 
+/// From this many cases on, a driver can do better with a switch than with the comparisons in turn.
+constexpr size_t long_chain = 8;
+
 void declare_specialized_lengths(Declarations& declarations) {
   const ir::Shader& shader = declarations.shader;
   if (shader.spec_code.size() == 0) return;
@@ -58,7 +61,7 @@ Emitter::Emitter(Declarations& declarations, const ir::Function& function, bool 
       function_(function),
       code_(declarations, constants_only),
       values_(declarations, code_, function),
-      switches_(declarations.options.level == OptLevel::size ? Switches(shader_, function) : Switches()),
+      switches_(shader_, function, declarations.options.level == OptLevel::size ? 2 : long_chain),
       usage_(find_usage(shader_, function, switches_, constants_only)) {
   code_.words.reserve(8 * function.size());
 }
@@ -125,7 +128,9 @@ Id Emitter::describe(ir::Id id, Id result, bool may_contract) {
   if (inst.is(ir::flag::mediump) && inst.type.width() == 32) declarations_.relax(result);
   if (may_contract && inst.is(ir::flag::precise) && inst.type.is_float())
     declarations_.module.decorate(result, spv::DecorationNoContraction);
-  if (declarations_.options.debug_sources) declarations_.name(result, inst.name);
+  // With only the storage capabilities, spirv-val allows a narrow value no OpName.
+  const bool is_only_stored = is_narrow(inst.type) && narrow_moves.contains(inst.op);
+  if (declarations_.options.debug_sources && !is_only_stored) declarations_.name(result, inst.name);
   return result;
 }
 

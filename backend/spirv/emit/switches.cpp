@@ -73,7 +73,7 @@ Switches::Test Switches::test_of(const ir::Function& function, ir::Id marker) {
   return test;
 }
 
-Switches::Switches(const ir::Shader& shader, const ir::Function& function) {
+Switches::Switches(const ir::Shader& shader, const ir::Function& function, size_t fewest_constants) {
   if (!function.ops.contains(Op::if_) || !function.ops.contains(Op::ieq)) return;
   next_.resize(function.size());
   const std::vector<uint32_t> uses = count_uses(function);
@@ -93,7 +93,7 @@ Switches::Switches(const ir::Shader& shader, const ir::Function& function) {
         values.push_back(shader.constants.bits(constant));
     }
     std::ranges::sort(values);
-    if (values.size() < 2 || values.size() > most_constants ||
+    if (values.size() < fewest_constants || values.size() > most_constants ||
         std::ranges::adjacent_find(values) != values.end())
       continue;
     for (size_t index = 0; index < chain.size(); ++index)

@@ -8,8 +8,8 @@ namespace mezzo::spirv {
 
 class Switches {
  public:
-  Switches() = default;
-  Switches(const ir::Shader& shader, const ir::Function& function);
+  /// Takes the chains that test `fewest_constants` or more.
+  Switches(const ir::Shader& shader, const ir::Function& function, size_t fewest_constants);
 
   /// Whether an `if` is one of the cases of a switch.
   bool is_case(ir::Id marker) const { return !next_.empty() && next_[marker]; }

@@ -1,6 +1,8 @@
 // What the modules say and do: precision, features, specialization, debug information and the shape of the
 // code.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <catch2/catch.hpp>
@@ -281,6 +283,17 @@ TEST_CASE("-Os writes a chain of comparisons as one switch") {
   CHECK(compiled.count(spv::OpSwitch) >= 1);
   CHECK(compiled.count(spv::OpLogicalOr) == 0);
   if (lavapipe_available()) CHECK(run_words(compiled, {}, 6) == Words{9, 1, 15, 43, 301, 63});
+}
+
+TEST_CASE("a long switch is an OpSwitch, and a huge one stays within the limit on nesting") {
+  std::string cases;
+  const int count = GENERATE(12, 1100);
+  for (int key = 0; key < count; ++key) cases += fmt::format("case {0}: words[{0}] = 1; break;\n", key);
+  const Compiled compiled = valid("a.comp",
+                                  "#version 450\nlayout(binding = 0) buffer Data { int key, words[]; };\n"
+                                  "void main() { switch (key) {" +
+                                      cases + "} }");
+  if (count == 12) CHECK(compiled.count(spv::OpSwitch) == 1);
 }
 
 TEST_CASE("a store to some lanes of shared memory touches no others") {

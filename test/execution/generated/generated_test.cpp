@@ -25,6 +25,7 @@ std::vector<Setup> setups_for(uint64_t seed) {
   };
   if (seed % 3 == 0)
     setups.push_back({Executor::spirv, bit(0) ? MediumpMode::relaxed : MediumpMode::bits16, level});
+  if (seed % 3 == 1) setups.push_back({Executor::spirv, width(bit(0)), OptLevel::size});
   return setups;
 }
 
