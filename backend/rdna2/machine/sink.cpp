@@ -1,7 +1,8 @@
 // The first half of scheduling: an order with low register pressure. Each straight-line stretch is rebuilt
 // from its end. An instruction whose users are all placed goes next if that frees at least as many registers
-// as it makes live; otherwise the last unplaced one in source order does. So the pressure never rises above
-// that of the source order, and inputs, constants and loads end up just before their first use.
+// as it makes live; otherwise the last unplaced one in source order does. So, exports aside, the pressure
+// never rises above that of the source order, and inputs, constants and loads end up just before their first
+// use.
 #include <algorithm>
 #include <bit>
 #include <utility>
@@ -38,6 +39,7 @@ class Sinker {
       sgpr_room_ += nodes_[cursor_].held_sgprs;
       if (nodes_[cursor_].is_placed) continue;
       place(cursor_);
+      if (code_[cursor_].opcode == Opcode::exp) place_earlier_exports();
       while (!candidates_.empty()) {
         const uint32_t candidate = candidates_.back();
         candidates_.pop_back();
@@ -111,6 +113,23 @@ class Sinker {
     if (condition == none || !may_move(condition) || is_load(code_[condition])) return;
     forced_ = condition;
     candidates_.push_back(condition);
+  }
+
+  /// Reusing a register between two exports means waiting for the first, so they stay together while their
+  /// data fits the registers that cost no occupancy.
+  void place_earlier_exports() {
+    constexpr unsigned most_exported_vgprs = 24;
+    const auto exported = [&](uint32_t index) {
+      const std::span<const Value> channels = program_.sources(code_[index]);
+      return unsigned(
+          std::count_if(channels.begin(), channels.end(), [](Value channel) { return channel.present(); }));
+    };
+    unsigned vgprs = exported(cursor_);
+    for (uint32_t index = cursor_; index-- > 0;) {
+      if (!has_effect(code_[index])) continue;
+      if (code_[index].opcode != Opcode::exp || (vgprs += exported(index)) > most_exported_vgprs) return;
+      place(index);
+    }
   }
 
   /// Whether a use at the cursor makes an SGPR live longer than it does in source order.

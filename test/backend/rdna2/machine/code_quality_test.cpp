@@ -137,6 +137,18 @@ TEST_CASE("An undefined phi input costs no arm, and its register is written befo
         "v_mov_b32 v_cmp_gt_u32 s_and_saveexec_b64 v_not_b32 s_mov_b64 v_cndmask_b32 ds_write_b32 s_endpgm");
 }
 
+TEST_CASE("Exports stay together, so none is waited for") {
+  Shader s;
+  Fields fields;
+  fields.channels = 1;
+  fields.immediate = export_target::parameter;
+  for (Opcode opcode : {v_rcp_f32, v_sqrt_f32, v_exp_f32}) {
+    s.emit(Opcode::exp, {s.emit(opcode, {s.lane})}, fields);
+    ++fields.immediate;
+  }
+  CHECK(s.compile() == "v_exp_f32 v_sqrt_f32 v_rcp_f32 exp exp exp s_endpgm");
+}
+
 TEST_CASE("Halves share registers and are computed in place") {
   Shader s;
   std::vector<Value> halves;
