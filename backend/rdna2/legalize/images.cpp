@@ -175,9 +175,13 @@ Ref Legalizer::texel_result(const Inst& inst, Opcode opcode, uint8_t channels, R
   return b.vec({m.join(words[0], words[1]), zero, zero, b.integer(Scalar::i64, 1)}).slice(0, type.lanes());
 }
 
-Ref Legalizer::sample(const Inst& inst, Refs operands) {
+Ref Legalizer::sample(const Inst& inst, Refs given) {
   using Level = SampleKind::Level;
   const ImageInfo image = shader_.types[place_of(inst).type].image;
+  RefList operands(given);
+  // No instruction takes both a level and a lowest level.
+  if (inst.op == Op::sample_lod && given.size() > Slot::min_lod && given[Slot::min_lod] && given[Slot::lod])
+    operands[Slot::lod] = m.fmax(given[Slot::lod], std::exchange(operands[Slot::min_lod], Ref()));
   const auto slot = [&](unsigned index) { return optional_operand(operands, index); };
   const SampleKind kind{.level = level_of(m, inst.op, operands),
                         .clamps_level = bool(slot(Slot::min_lod)),

@@ -21,8 +21,9 @@ constexpr uint32_t max_shared_bytes = 64 << 10;
 constexpr uint32_t max_scratch_bytes = 96 << 10;  // leaves room for spills below the hardware's 128 KiB
 constexpr uint32_t max_constant_bytes = 256 << 20;
 constexpr uint64_t saturated_size = 1 << 30;
-/// Each table takes two of the 16 user SGPRs that a compute shader has. Later sets share the last table.
-constexpr uint32_t max_tables = 4;
+/// What is left of a compute shader's 16 user SGPRs when it needs all other arguments. Sets past the
+/// fifth share a table, which leaves some for arrays without a size.
+constexpr uint32_t max_tables = 10;
 
 constexpr uint64_t aligned(uint64_t offset, uint32_t alignment) {
   return (offset + alignment - 1) & -uint64_t(alignment);
@@ -194,7 +195,8 @@ void Layout::place_descriptors(std::vector<VariableId> variables) {
       continue;
     }
     if (last) {
-      const bool starts_table = last->count == 0 || (last->set != next.set && last->table + 1 < max_tables);
+      const bool starts_table =
+          last->count == 0 || (last->set != next.set && last->table + 1 < max_tables / 2);
       next.table = last->table + starts_table;
       next.offset = starts_table ? 0 : saturated(last->offset + uint64_t(last->count) * last->stride);
     }

@@ -89,6 +89,7 @@ class Legalizer final : public ir::Rewriter {
   const ir::Inst* sole_source(const ir::Inst& reader, unsigned index) const;
   Scaled as_scaled(const ir::Inst& reader, unsigned index);
   Ref product_of_scaled(ir::Id id, Refs operands);
+  void hoist_reciprocals(ir::Id loop);
   Ref dot_of_scaled(const ir::Inst& dot);
   Ref sum_with_products(const ir::Inst& inst, Refs operands);
 
@@ -123,7 +124,7 @@ class Legalizer final : public ir::Rewriter {
   Ref image_access(const ir::Inst& inst, Opcode opcode, ir::ValueType type, uint8_t channels, Ref data,
                    Refs addresses);
   Ref texel_result(const ir::Inst& inst, Opcode opcode, uint8_t channels, Refs addresses);
-  Ref sample(const ir::Inst& inst, Refs operands);
+  Ref sample(const ir::Inst& inst, Refs given);
   ir::RefList texel_address(const ir::Inst& inst, Refs operands);
   Ref fetch(const ir::Inst& inst, Refs operands);
   void store_texel(const ir::Inst& inst, Refs operands, Ref texel);

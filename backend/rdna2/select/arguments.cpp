@@ -17,11 +17,6 @@ constexpr bool is_table(ArgumentKind kind) {
          kind == sample_positions;
 }
 
-/// A table's address gets an aligned pair, so that setting its high half is all it takes to use it.
-constexpr unsigned reserved_registers(ArgumentKind kind) {
-  return is_table(kind) ? 2 : argument_registers(kind);
-}
-
 class ArgumentList {
  public:
   explicit ArgumentList(Metadata& metadata) : metadata_(metadata), all_(metadata.arguments) {}
@@ -34,10 +29,7 @@ class ArgumentList {
   void add_push_constants(std::vector<uint32_t> words, bool needs_table) {
     std::ranges::sort(words);
     words.erase(std::unique(words.begin(), words.end()), words.end());
-    unsigned room = metadata_.stage == Stage::compute ? 16 : 32;
-    for (const Argument& argument : all_)
-      room -= is_user_argument(argument.kind) ? reserved_registers(argument.kind) : 0;
-    if (needs_table || words.size() > std::min(room, max_inline_push_constants)) {
+    if (needs_table || words.size() > max_inline_push_constants || !has_room_for(words.size())) {
       add(ArgumentKind::push_constant_table);
       // One wide load is as short as several narrow ones, so inlining only some would gain nothing.
       return;
@@ -46,7 +38,8 @@ class ArgumentList {
   }
 
   void number() {
-    const auto order = [](const Argument& argument) {
+    pads_tables_ = has_room_for(0);
+    const auto order = [&](const Argument& argument) {
       return std::tuple(reserved_registers(argument.kind) == 1 || !is_user_argument(argument.kind),
                         argument.kind, argument.index);
     };
@@ -63,8 +56,20 @@ class ArgumentList {
   }
 
  private:
+  /// A table's address gets an aligned pair, so that setting its high half is all it takes to use it.
+  unsigned reserved_registers(ArgumentKind kind) const {
+    return is_table(kind) && pads_tables_ ? 2 : argument_registers(kind);
+  }
+
+  bool has_room_for(size_t user_sgprs) const {
+    for (const Argument& argument : all_)
+      user_sgprs += is_user_argument(argument.kind) ? reserved_registers(argument.kind) : 0;
+    return user_sgprs <= (metadata_.stage == Stage::compute ? 16 : 32);
+  }
+
   Metadata& metadata_;
   std::vector<Argument>& all_;
+  bool pads_tables_ = true;
 };
 
 bool is_push_constant_table(const Function& function, Ref base) {
