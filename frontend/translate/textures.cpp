@@ -15,7 +15,9 @@ using Slot = ir::TextureSlot;
 namespace {
 
 unsigned coordinate_lanes(const TSampler& sampler) {
-  const unsigned spatial = sampler.dim == Esd1D || sampler.dim == EsdBuffer ? 1 : sampler.dim == Esd3D || sampler.dim == EsdCube ? 3 : 2;
+  const unsigned spatial = sampler.dim == Esd1D || sampler.dim == EsdBuffer ? 1
+                           : sampler.dim == Esd3D || sampler.dim == EsdCube ? 3
+                                                                            : 2;
   return spatial + sampler.isArrayed();
 }
 
@@ -28,7 +30,8 @@ bool is_from_vendor(TOperator op) {
 }  // namespace
 
 Translator::TextureOperands Translator::resource_operands(const Operator& node) {
-  if (is_from_vendor(node.getOp())) unsupported(locate(node.getLoc()), "'" + operation_name(node, *context_.parsed.facts) + "'");
+  if (is_from_vendor(node.getOp()))
+    unsupported(locate(node.getLoc()), "'" + operation_name(node, *context_.parsed.facts) + "'");
   const Place resource = place(Operands(node)[0]);
   TextureOperands slots;
   slots[Slot::image] = deref(resource.descriptor);
@@ -71,7 +74,8 @@ void Translator::coordinates(const Operator& node, const TCrackedTextureOp& form
     slots[Slot::compare] = in_width(given, operands[1], false).vector()[std::max(lanes, 2u)];
   if (!form.proj) return;
   for (const auto slot : {Slot::coord, Slot::compare})
-    if (slots[slot]) slots[slot] = b_.op(Op::fdiv, {slots[slot], all[all.lanes() - 1].splat(slots[slot].lanes())});
+    if (slots[slot])
+      slots[slot] = b_.op(Op::fdiv, {slots[slot], all[all.lanes() - 1].splat(slots[slot].lanes())});
 }
 
 /// A rectangle texture is a 2D one with a single level, whose coordinates count texels.
@@ -83,6 +87,7 @@ void Translator::normalize_rectangle(TextureOperands& slots, Op& op) {
       if (slots[slot]) slots[slot] = b_.op(Op::fdiv, {slots[slot], scale});
   }
   if (op == Op::fetch) slots[Slot::lod] = b_.i32(0);
+  slots[Slot::min_lod] = Ref();  // A rectangle has one level.
   if (op != Op::sample) return;
   op = Op::sample_lod;
   slots[Slot::lod] = b_.f32(0);
@@ -97,7 +102,8 @@ Ref Translator::gather_offsets(ValueType type, TextureOperands slots, ir::Refs o
   }
   if (!(immediate & ir::texture_residency)) return b_.vec(parts);
   Ref code = parts[0];
-  for (size_t i = 1; i < parts.size(); ++i) code = b_.op(Op::select, {b_.op(Op::texels_resident, {code}), parts[i], code});
+  for (size_t i = 1; i < parts.size(); ++i)
+    code = b_.op(Op::select, {b_.op(Op::texels_resident, {code}), parts[i], code});
   return code;
 }
 
@@ -124,12 +130,16 @@ Ref Translator::texture(const Operator& node) {
   const Node* texel_output = node.isSparseTexture() ? &operands[next++] : nullptr;
   const Place texel_place = texel_output ? place(*texel_output) : Place{};
   uint32_t component = 0;
-  if (form.gather && !sampler.isShadow() && next < operands.size()) component = literal(operands[next++], "a gather component") & ir::gather_component_mask;
+  if (form.gather && !sampler.isShadow() && next < operands.size())
+    component = literal(operands[next++], "a gather component") & ir::gather_component_mask;
   if (form.gather && next < operands.size()) unsupported(b_.loc, E_GL_AMD_texture_gather_bias_lod);
   if (next < operands.size()) slots[Slot::lod] = take();
 
   locate_at(node);
-  Op op = form.fetch ? Op::fetch : form.gather ? Op::gather : form.lod || form.grad ? Op::sample_lod : Op::sample;
+  Op op = form.fetch              ? Op::fetch
+          : form.gather           ? Op::gather
+          : form.lod || form.grad ? Op::sample_lod
+                                  : Op::sample;
   if (form.fetch) slots[Slot::sampler] = {};
   if (is_emulated_rectangle(node)) normalize_rectangle(slots, op);
   if (op == Op::sample && context_.shader.stage != Stage::fragment) {
@@ -159,8 +169,9 @@ ir::RefList Translator::four_offsets(const Node& array) {
   if (!constant) assign(offsets, array);
   ir::RefList result;
   for (int i = 0, next = 0; i < 4; ++i)
-    result.push_back(constant ? take_constant(context_.shader, constant->getConstArray(), next, {Scalar::i32, 2})
-                              : b_.load(b_.deref_child(offsets.deref, i)));
+    result.push_back(constant
+                         ? take_constant(context_.shader, constant->getConstArray(), next, {Scalar::i32, 2})
+                         : b_.load(b_.deref_child(offsets.deref, i)));
   return result;
 }
 

@@ -144,6 +144,20 @@ void check_folder(const std::string& folder, size_t quick_count, Contents conten
 
 }  // namespace
 
+TEST_CASE("the comparison lets rounding through, and no more", "[comparison]") {
+  const auto program = [](const std::string& value) {
+    return Program("a.vert", "#version 450\nlayout(location = 0) in vec3 v;\nvoid main() { gl_Position.x = " +
+                                 value + "; }");
+  };
+  Program reference = program("fract((v.x + v.y) * v.z * 1000.0)");
+  const exec::Job job = exec::seeded_job(exec::Interface(reference.shader()), {});
+  Expectation expected(reference.shader(), job, 1);
+  CHECK(!expected.difference(program("fract(v.z * 1000.0 * v.x + v.y * 1000.0 * v.z)").run({}, job)));
+  CHECK(expected.difference(program("fract((v.x + v.y) * v.z * 1000.02)").run({}, job)));
+  CHECK(expected.difference(
+      program("fract((v.x + v.y) * v.z * 1000.0) + float(gl_VertexIndex == 70) * 0.1").run({}, job)));
+}
+
 TEST_CASE("shaders that cover the language agree everywhere", "[features]") {
   check_folder(source_path("test/execution/corpus/shaders"), 100, Contents::runnable);
 }
