@@ -1,6 +1,7 @@
-// Three things change. Operations that Vulkan allows only at 32 bits are widened, and so are the mediump
+// Four things change. Operations that Vulkan allows only at 32 bits are widened, and so are the mediump
 // built-ins that a driver's 16-bit expansion would overflow in; the builder cancels the conversions that
 // meet. Bit fields whose position differs by lane are split. The halves of 64-bit values go through `repack`.
+// A mediump `fract` is kept below 1.
 
 #include "backend/spirv/legalize.h"
 
@@ -32,9 +33,10 @@ constexpr ir::OpSet only_32_bit = {Op::ddx,
                                    Op::find_lsb,
                                    Op::ifind_msb,
                                    Op::ufind_msb};
-constexpr ir::OpSet overflow_prone = {Op::flength, Op::fdistance,   Op::fnormalize,    Op::fmod,  Op::fpow,
-                                      Op::fatan2,  Op::fsinh,       Op::fcosh,         Op::ftanh, Op::fasinh,
-                                      Op::facosh,  Op::determinant, Op::inverse_column};
+constexpr ir::OpSet overflow_prone = {Op::flength,        Op::fdistance, Op::fnormalize, Op::fmod,
+                                      Op::fpow,           Op::fatan2,    Op::fsinh,      Op::fcosh,
+                                      Op::ftanh,          Op::fasinh,    Op::facosh,     Op::determinant,
+                                      Op::inverse_column, Op::fexp,      Op::fsin,       Op::fcos};
 constexpr ir::OpSet sign_extending = {Op::ibitfield_extract, Op::ifind_msb};
 
 /// Whether the operation must run at 32 bits if it is narrower.
@@ -49,9 +51,14 @@ bool has_varied_fields(const Inst& inst, Refs operands) {
   return bit_fields.contains(inst.op) && !std::ranges::all_of(operands.last(2), &Ref::is_splat);
 }
 
+/// A driver's `x - floor(x)` rounds to 1 for a small negative half.
+bool is_half_fraction(const Inst& inst) {
+  return inst.op == Op::ffract && inst.type.scalar() == Scalar::f16 && inst.is(ir::flag::mediump);
+}
+
 bool is_illegal(const ir::Shader& shader, const ir::Function& function, const Inst& inst) {
   const Refs operands = function.operands(inst);
-  if (halves.contains(inst.op) || has_varied_fields(inst, operands)) return true;
+  if (halves.contains(inst.op) || has_varied_fields(inst, operands) || is_half_fraction(inst)) return true;
   const auto has_narrow_type = [&](Ref operand) {
     return operand && is_narrow(shader.type_of(function, operand));
   };
@@ -123,6 +130,8 @@ class Legalizer final : public ir::Rewriter {
  private:
   Ref visit(ir::Id, const Inst& inst, Refs operands) override {
     if (halves.contains(inst.op) || has_varied_fields(inst, operands)) return lane_by_lane(b, inst, operands);
+    if (is_half_fraction(inst))
+      return b.op(Op::fmin, {b.clone(inst, operands), b.real(inst.type, 1 - 0x1p-11)});
     return needs_32_bits(inst) ? at_32_bits(b, inst, operands) : b.clone(inst, operands);
   }
 };

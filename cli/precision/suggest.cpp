@@ -1,5 +1,7 @@
 #include "cli/precision/suggest.h"
 
+#include "cli/precision/check/check.h"
+
 namespace mezzo::cli {
 namespace {
 
@@ -13,7 +15,7 @@ std::pair<uint32_t, uint32_t> cost_of(const std::optional<rdna2::Statistics>& st
 /// and a position or depth that is off by a hundredth is far off.
 SampleOptions stricter(SampleOptions options) {
   options.texture_size = {512, 2, 1};
-  options.names_must_match = false;
+  options.names_must_match = options.flushes = false;
   options.tolerances.insert(options.tolerances.begin(), {{"gl_Position", 1e-5}, {"gl_FragDepth", 1e-5}});
   return options;
 }
@@ -25,15 +27,16 @@ class Advisor {
         trial_(trial),
         strict_options_(stricter(trial.options)),
         strict_(lowered, strict_options_),
-        fails_already_(!trial.accepts(lowered)) {}
+        fails_already_(!trial.accepts(lowered, Effort::thorough)) {}
 
   Suggestions run() const {
     Suggestions found{fails_already_, subject_.build_isa(MediumpMode::bits16)};
     const DeclarationSet highp = subject_.declared(true);
-    const DeclarationSet safe = take_accepted(highp, [&](const DeclarationSet& set) { return is_safe(set); });
+    const DeclarationSet safe =
+        take_passing(highp, [&](const DeclarationSet& set, Effort effort) { return is_safe(set, effort); });
     DeclarationSet paying = found.present.statistics ? without_idle(safe) : DeclarationSet();
     // Roundings can cancel, so a part of a safe set need not be safe.
-    if (paying != safe && !is_safe(paying)) paying = safe;
+    if (paying != safe && !paying.empty() && !is_safe(paying, Effort::thorough)) paying = safe;
     found.suggested = subject_.build_isa(MediumpMode::bits16, paying);
     if (cost_of(found.suggested.statistics) >= cost_of(found.present.statistics)) paying.clear();
 
@@ -50,21 +53,25 @@ class Advisor {
   }
 
  private:
-  bool is_safe(const DeclarationSet& set) const {
+  bool is_safe(const DeclarationSet& set, Effort effort) const {
     const ir::Shader shader = subject_.runnable(MediumpMode::bits16, set);
-    return strict_.accepts(shader) && (fails_already_ || trial_.accepts(shader));
+    return strict_.accepts(shader, effort) && (fails_already_ || trial_.accepts(shader, effort));
   }
 
   std::optional<rdna2::Statistics> measure(const DeclarationSet& set) const {
     return subject_.build_isa(MediumpMode::bits16, set).statistics;
   }
 
-  DeclarationSet without_idle(const DeclarationSet& set) const {
+  /// Taking one out can leave another idle, so this repeats.
+  DeclarationSet without_idle(DeclarationSet set) const {
     auto best = cost_of(measure(set));
-    return without(set, take_accepted(set, [&](const DeclarationSet& idle) {
-                     const auto cost = cost_of(measure(without(set, idle)));
-                     return cost == (best = std::min(best, cost));
-                   }));
+    const auto costs_no_more = [&](const DeclarationSet& idle) {
+      const auto cost = cost_of(measure(without(set, idle)));
+      best = std::min(best, cost);
+      return cost == best;
+    };
+    for (DeclarationSet idle; !(idle = take_accepted(set, costs_no_more)).empty();) set = without(set, idle);
+    return set;
   }
 
   const Subject& subject_;

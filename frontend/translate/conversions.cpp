@@ -62,7 +62,8 @@ Scalar scalar_of(TBasicType type, bool narrow) {
 }
 
 ValueType column_type(const TType& type, bool narrow) {
-  return {scalar_of(type.getBasicType(), narrow), unsigned(type.isMatrix() ? type.getMatrixRows() : type.getVectorSize())};
+  return {scalar_of(type.getBasicType(), narrow),
+          unsigned(type.isMatrix() ? type.getMatrixRows() : type.getVectorSize())};
 }
 
 Ref represent(ir::Builder& b, Ref value, Scalar wanted, bool is_signed) {
@@ -80,10 +81,15 @@ Ref represent(ir::Builder& b, Ref value, Scalar wanted, bool is_signed) {
 
 Ref convert(ir::Builder& b, Ref value, TBasicType from, Scalar to, bool to_signed) {
   const ValueType type = b.type_of(value);
+  // A change of sign needs no code, but `mezzo precision` looks for the place where a mediump one wraps.
+  if (type.scalar() == to && type.is_int() && is_signed(from) != to_signed &&
+      b.shader().folding == ir::Folding::none)
+    return b.op(Op::bitcast, type, {value});
   if (type.scalar() == to) return value;
   if (type.is_bool()) return from_bool(b, value, to);
   if (to == Scalar::bool_) return to_bool(b, value);
-  if (type.is_float()) return b.convert(ir::is_float(to) ? Op::f2f : to_signed ? Op::f2i : Op::f2u, to, value);
+  if (type.is_float())
+    return b.convert(ir::is_float(to) ? Op::f2f : to_signed ? Op::f2i : Op::f2u, to, value);
   if (ir::is_float(to)) return b.convert(is_signed(from) ? Op::i2f : Op::u2f, to, value);
   return b.resize(value, ir::bit_width(to), is_signed(from));
 }

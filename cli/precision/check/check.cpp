@@ -31,18 +31,40 @@ Fault fault_at(const Sample& sample, const Trial& trial, const ir::Shader& lower
 /// Makes everything highp, and then gives back to mediump all that the check allows.
 DeclarationSet find_mend(const Subject& subject, const Trial& trial) {
   const DeclarationSet mediump = subject.declared(false);
-  const auto accepts = [&](const DeclarationSet& restored) {
-    return trial.accepts(subject.runnable(MediumpMode::bits16, without(mediump, restored)));
+  // A search that would take a slow shader this long is given up.
+  constexpr uint64_t work_budget = 100'000'000;
+  uint64_t work = 0;
+  const auto passes = [&](const DeclarationSet& restored, Effort effort) {
+    if (work > work_budget) return false;
+    work += effort == Effort::glance ? trial.work / std::min<size_t>(trial.batches.size(), 8) : 0;
+    return trial.accepts(subject.runnable(MediumpMode::bits16, without(mediump, restored)), effort);
   };
-  if (!accepts({})) return {};  // A built-in variable is at fault.
-  return without(mediump, take_accepted(mediump, accepts));
+  const DeclarationSet restored = take_passing(mediump, passes);
+  if (work > work_budget) return {};
+  if (restored.empty() && !passes({}, Effort::thorough)) return {};  // A built-in variable is at fault.
+  DeclarationSet mend = without(mediump, restored);
+  std::ranges::sort(mend, {}, [&](uint32_t index) {
+    const SourceLoc loc = subject.report().declarations[index].name.loc;
+    return std::tuple(loc.file, loc.line, loc.column);
+  });
+  return mend;
 }
 
 }  // namespace
 
+DeclarationSet take_passing(const DeclarationSet& candidates,
+                            const std::function<bool(const DeclarationSet&, Effort)>& passes) {
+  DeclarationSet taken = candidates;
+  for (const Effort effort : {Effort::glance, Effort::thorough})
+    taken = take_accepted(taken, [&](const DeclarationSet& set) { return passes(set, effort); });
+  return taken;
+}
+
 CheckResult check(const Subject& subject, const Trial& trial, const ir::Shader& lowered) {
   CheckResult result{trial.invocations, trial.unfinished, trial.sampler.unranged_inputs(),
                      trial.compare(lowered)};
+  if (result.errors.empty() && !trial.outputs.cells.empty())
+    throw CompileError({}, "no sample wrote a finite result to compare; give the inputs a --range");
   if (std::ranges::none_of(result.errors, [](const OutputError& error) { return error.witness.has_value(); }))
     return result;
 

@@ -21,11 +21,15 @@ struct CheckResult {
   std::vector<std::string> unranged_inputs;
   std::vector<OutputError> errors;
   std::vector<Fault> faults;  ///< For the outputs that fail, without two for one line.
-  /// Mediump declarations that, made highp, let the check pass. None of them could be left out.
+  /// Mediump declarations that, made highp, let the check pass.
   DeclarationSet mend;
 
   bool passes() const { return faults.empty(); }
 };
+
+/// `take_accepted` by glances, and then again, thoroughly, on what those took.
+DeclarationSet take_passing(const DeclarationSet& candidates,
+                            const std::function<bool(const DeclarationSet&, Effort)>& passes);
 
 CheckResult check(const Subject& subject, const Trial& trial, const ir::Shader& lowered);
 

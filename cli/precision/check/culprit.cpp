@@ -28,7 +28,12 @@ class Bisection {
   }
 
   Culprit run() const {
-    const Id site = first_to_break();
+    const double error = error_up_to(code_.size());
+    if (error == 0) return {unexplained()};
+    // An output that is wholly wrong is already broken, though it may go on to overflow.
+    const double wholly_wrong =
+        std::max(0.5, trial_.tolerance_of(reproducer_.outputs.names[reproducer_.cell.output]));
+    const Id site = first_to_reach(std::min(error / 2, wholly_wrong));
     const Rounder before = observe(site, site), after = observe(site, site + 1),
                   whole = observe(site, code_.size());
     Culprit culprit{cause(site, before, after)};
@@ -54,13 +59,15 @@ class Bisection {
     return error_with(rounder);
   }
 
-  /// The instruction that brings the error to half of what it ends as.
-  Id first_to_break() const {
-    const double broken = error_up_to(code_.size()) / 2;
+  static Event unexplained() {
+    return {FaultKind::drift, {}, "the results differ, but no one operation explains it"};
+  }
+
+  Id first_to_reach(double error) const {
     Id sound = 0, faulty = code_.size();
     while (faulty - sound > 1) {
       const Id middle = sound + (faulty - sound) / 2;
-      (error_up_to(middle) >= broken ? faulty : sound) = middle;
+      (error_up_to(middle) >= error ? faulty : sound) = middle;
     }
     return sound;
   }
@@ -74,14 +81,17 @@ class Bisection {
     return rounder;
   }
 
-  bool is_constant(Id id) const { return code_[id].op == Op::bitcast && code_.operands(id)[0].is_constant(); }
+  bool is_constant(Id id) const {
+    return code_[id].op == Op::bitcast && code_[id].imm == rounding_point &&
+           code_.operands(id)[0].is_constant();
+  }
 
   /// What the source calls an instruction.
   std::string subject_of(Id id) const {
     const ir::Inst& inst = code_[id];
     if (is_constant(id)) return "a constant";
-    if (inst.op == Op::load || (inst.op == Op::bitcast && inst.is(ir::flag::mediump)))
-      return inst.name ? fmt::format("'{}'", probe_.names[inst.name]) : "a value";
+    if (inst.op == Op::load || (inst.op == Op::bitcast && inst.imm == rounding_point))
+      return inst.name ? fmt::format("'{}'", probe_.names[inst.name]) : "an argument or result";
     const auto& decisions = subject_.report().decisions;
     const auto decision =
         std::ranges::find(decisions.rbegin(), decisions.rend(), inst.loc, &frontend::PrecisionDecision::loc);
@@ -116,7 +126,7 @@ class Bisection {
   }
 
   Event cause(Id site, const Rounder& before, const Rounder& after) const {
-    if (!after.gravest) return {FaultKind::drift, {}, "the results differ, but no one operation explains it"};
+    if (!after.gravest) return unexplained();
     const Rounding& rounding = *after.gravest;
     const auto event = [&](FaultKind kind, std::string_view verb, const std::string& detail) {
       return Event{kind, code_[site].loc,

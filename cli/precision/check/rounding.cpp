@@ -33,7 +33,12 @@ class PointAdder final : public Rewriter {
 
   Ref point(Ref value, bool is_signed, NameId name) {
     const Flags flags = is_signed || b.type_of(value).is_float() ? flag::mediump : flag::precision;
-    return b.clone({.op = Op::bitcast, .type = b.type_of(value), .flags = flags, .name = name, .loc = b.loc},
+    return b.clone({.op = Op::bitcast,
+                    .type = b.type_of(value),
+                    .flags = flags,
+                    .imm = rounding_point,
+                    .name = name,
+                    .loc = b.loc},
                    {&value, 1});
   }
 

@@ -9,6 +9,9 @@ namespace mezzo::cli {
 /// of a constant, a mediump `bitcast` that changes nothing. That, or a load, has the name of its variable.
 ir::Shader with_rounding_points(ir::Shader shader);
 
+/// The `imm` of such a `bitcast`.
+inline constexpr uint32_t rounding_point = 1;
+
 /// One lane of one execution.
 struct Rounding {
   ir::Id id = 0;

@@ -51,7 +51,7 @@ exec::Random random_for(uint64_t seed, uint32_t batch, std::string_view name) {
 InputRange part_of(InputRange whole, uint32_t batch, exec::Random random, bool is_float) {
   const auto only = [&](double value) { return InputRange{value, value}; };
   const double nearest_zero = std::clamp(0.0, whole.low, whole.high);
-  if (batch % 4 == 3)
+  if (is_at_edges(batch))
     return random.pick({only(whole.low), only(whole.high), only(nearest_zero), whole, whole});
   if (batch % 4 != 1 || !is_float || whole.low == whole.high) return whole;
   const double greatest = std::max(-whole.low, whole.high);

@@ -8,6 +8,8 @@
 
 namespace mezzo::cli {
 
+constexpr bool is_at_edges(uint32_t batch) { return batch % 4 == 3; }
+
 class Sampler {
  public:
   /// Both must outlive this. Throws CompileError for a range that names nothing.

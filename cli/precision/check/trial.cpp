@@ -14,12 +14,27 @@ namespace {
 
 constexpr double default_tolerance = 0.01;
 constexpr uint32_t default_samples = 4096;
-/// Enough to meet each kind of batch several times.
-constexpr uint32_t fewest_batches = 32;
+/// Enough to meet each kind of batch several times, or for a very slow shader, twice.
+constexpr uint32_t usual_batches = 32, fewest_batches = 8;
 /// Unless the user names a number of samples, there are no more once they have taken this many instructions.
 constexpr uint64_t work_budget = 3'000'000;
 constexpr uint64_t most_bytes = 256 << 20;
 constexpr uint32_t most_unfinished_in_a_row = 4;
+
+/// Inputs at their edges coincide, which can make a vector zero. What a shader makes of the NaN that follows
+/// is undefined at any width, even where a clamp hides it.
+class NanSpotter final : public exec::Watcher {
+ public:
+  explicit NanSpotter(uint32_t invocations) : met_nan(invocations) {}
+
+  void computed(const exec::Step& step, ir::Value& value) override {
+    for (unsigned lane = 0; value.type.is_float() && lane < value.type.lanes(); ++lane)
+      if (!step.invocation.is_helper && std::isnan(value.as_float(lane)))
+        met_nan[step.invocation.index] = true;
+  }
+
+  std::vector<bool> met_nan;
+};
 
 uint32_t invocations_of(const exec::Job& job, const ir::Shader& shader) {
   if (job.stage != Stage::compute) return job.invocation_count();
@@ -86,22 +101,27 @@ double Trial::tolerance_of(std::string_view output) const {
 }
 
 void Trial::take_samples() {
-  uint64_t work = 0, bytes = 0;
+  uint64_t bytes = 0;
   const auto wants_more = [&](uint32_t number) {
     if (bytes > most_bytes) return false;
     if (options.count) return invocations + unfinished < *options.count;
-    return number < fewest_batches || (invocations < default_samples && work < work_budget);
+    if (number < usual_batches) return number < fewest_batches || work < 5 * work_budget;
+    return invocations < default_samples && work < work_budget;
   };
   for (uint32_t number = 0; wants_more(number); ++number) {
     Batch batch{number, sampler.batch(number)};
     const uint32_t count = invocations_of(batch.job, reference);
-    const std::optional<exec::Result> result = run(reference, batch.job);
+    NanSpotter spotter(count);
+    const std::optional<exec::Result> result =
+        run(reference, batch.job, is_at_edges(number) ? &spotter : nullptr);
     work += count * (result ? result->steps : options.step_limit);
     (result ? invocations : unfinished) += count;
     if (!result && batches.empty() && number + 1 == most_unfinished_in_a_row) break;
     if (!result) continue;
-    for (const Outputs::Cell& cell : outputs.cells)
-      batch.expected.push_back(outputs.read(cell, batch.job, *result));
+    for (const Outputs::Cell& cell : outputs.cells) {
+      Reading& expected = batch.expected.emplace_back(outputs.read(cell, batch.job, *result));
+      expected.value.undefined |= outputs.is_per_invocation(cell) && spotter.met_nan[cell.index];
+    }
     // A build that runs this much longer than the reference has a loop that does not end.
     batch.job.step_limit = 8 * result->steps + 20'000;
     bytes += bytes_of(batch.job.resources) + batch.expected.size() * sizeof(Reading);
@@ -113,9 +133,11 @@ void Trial::take_samples() {
                                        options.step_limit));
 }
 
-std::optional<exec::Result> Trial::run(const ir::Shader& shader, const exec::Job& job) const try {
+std::optional<exec::Result> Trial::run(const ir::Shader& shader, const exec::Job& job,
+                                       exec::Watcher* watcher) const try {
   DenormalFlusher flusher;
-  return exec::interpret(shader, job, {.watcher = options.flushes ? &flusher : nullptr});
+  const bool flushes = options.flushes && &shader != &reference;
+  return exec::interpret(shader, job, {.watcher = flushes ? &flusher : watcher});
 } catch (const exec::ExecutionError& error) {
   if (error.cause != exec::ExecutionError::Cause::step_limit) throw;
   return std::nullopt;
@@ -154,6 +176,7 @@ bool Trial::is_failure(uint32_t output, uint32_t past_tolerance, uint32_t not_fi
 
 std::vector<OutputError> Trial::compare(const ir::Shader& shader) const {
   std::vector<Sample> samples = errors_of(shader, 0, batches.size());
+  put_faults_first(samples);
   const auto output_of = [&](const Sample& sample) { return outputs.cells[sample.cell].output; };
   std::ranges::sort(samples, {}, [&](const Sample& sample) {
     return std::tuple(output_of(sample), sample.error, sample.batch, sample.cell);
@@ -170,19 +193,29 @@ std::vector<OutputError> Trial::compare(const ir::Shader& shader) const {
   return errors;
 }
 
-bool Trial::accepts(const ir::Shader& shader) const {
-  std::vector<uint32_t> past(outputs.names.size()), faults(batches.size());
+void Trial::put_faults_first(std::span<const Sample> samples) const {
+  std::vector<size_t> faults(batches.size());
+  for (const Sample& sample : samples)
+    if (sample.error > tolerances_[outputs.cells[sample.cell].output])
+      faults[sample.batch] += std::isinf(sample.error) ? outputs.cells.size() : 1;
+  std::ranges::stable_sort(order_, std::greater(), [&](uint32_t batch) { return faults[batch]; });
+}
+
+bool Trial::accepts(const ir::Shader& shader, Effort effort) const {
+  const size_t end = effort == Effort::glance ? (batches.size() + 7) / 8 : batches.size();
+  std::vector<uint32_t> past(outputs.names.size());
+  std::vector<Sample> faulty;
   bool fails = false;
-  for (size_t first = 0, count = 0; first < batches.size() && !fails; first += count) {
-    count = std::min(std::max<size_t>(first, 4), batches.size() - first);
+  for (size_t first = 0, count = 0; first < end && !fails; first += count) {
+    count = std::min(std::max<size_t>(first, 2), end - first);
     for (const Sample& sample : errors_of(shader, first, count)) {
       const uint32_t output = outputs.cells[sample.cell].output;
       if (sample.error <= tolerances_[output]) continue;
-      faults[sample.batch] += std::isinf(sample.error) ? outputs.cells.size() : 1;
+      faulty.push_back(sample);
       fails |= is_failure(output, ++past[output], std::isinf(sample.error));
     }
   }
-  std::ranges::stable_sort(order_, std::greater(), [&](uint32_t batch) { return faults[batch]; });
+  put_faults_first(faulty);
   return !fails;
 }
 

@@ -3,6 +3,7 @@
 
 #include "cli/precision/check/outputs.h"
 #include "cli/precision/check/sampler.h"
+#include "ir/exec/interpreter.h"
 
 namespace mezzo::cli {
 
@@ -23,6 +24,9 @@ struct OutputError {
   std::optional<Sample> witness;  ///< A sample that is typical of the failure, if the output fails.
 };
 
+/// A glance runs only the batches most likely to fail, so its no is final and its yes is not.
+enum class Effort : uint8_t { glance, thorough };
+
 class Trial {
  public:
   struct Batch {
@@ -38,10 +42,11 @@ class Trial {
   /// For each output that the reference writes.
   std::vector<OutputError> compare(const ir::Shader& shader) const;
   /// Whether `compare` would find no failure. It stops at the first batch that settles that.
-  bool accepts(const ir::Shader& shader) const;
+  bool accepts(const ir::Shader& shader, Effort effort) const;
 
   /// Nothing if the job passes its step limit.
-  std::optional<exec::Result> run(const ir::Shader& shader, const exec::Job& job) const;
+  std::optional<exec::Result> run(const ir::Shader& shader, const exec::Job& job,
+                                  exec::Watcher* watcher = nullptr) const;
   double tolerance_of(std::string_view output) const;
 
   const SampleOptions& options;
@@ -50,6 +55,7 @@ class Trial {
   const Sampler sampler;
   const Outputs outputs;
   std::vector<Batch> batches;
+  uint64_t work = 0;  ///< The instructions that the reference ran, over all invocations.
   uint32_t invocations = 0;
   uint32_t unfinished = 0;  ///< Invocations that were left out, since the reference passed the step limit.
 
@@ -58,6 +64,7 @@ class Trial {
   void check_tolerance_names() const;
   /// Those of `count` batches, from position `first` in `order_`.
   std::vector<Sample> errors_of(const ir::Shader& shader, size_t first, size_t count) const;
+  void put_faults_first(std::span<const Sample> samples) const;
   bool is_failure(uint32_t output, uint32_t past_tolerance, uint32_t not_finite) const;
 
   std::vector<double> tolerances_;       ///< By output.

@@ -80,8 +80,7 @@ std::string check_text(const Subject& subject, const CheckResult& result, const 
       "{}: {} at 16 bits, on {}\n", styled(printable(subject.sources().files[0].name), Style::strong, colour),
       result.passes() ? styled("passes", Style::added, colour) : styled("fails", Style::error, colour),
       counted(result.invocations, "sample"));
-  text += result.errors.empty() ? "  The shader wrote nothing finite to compare.\n"
-                                : error_table(result.errors, colour);
+  text += result.errors.empty() ? "  The shader has no outputs.\n" : error_table(result.errors, colour);
   if (result.unfinished)
     text +=
         fmt::format("  {} more passed --max-steps even at 32 bits, and were left out.\n", result.unfinished);

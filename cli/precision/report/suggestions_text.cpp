@@ -45,7 +45,7 @@ std::string verdict(const Subject& subject, const Suggestions& found) {
   if (!found.present.statistics)
     return "there is no ISA to measure gains in: " + printable(found.present.obstacle);
   if (found.paying.empty()) return "no highp declaration would gain from being mediump within the tolerance";
-  return fmt::format("{} could be mediump, for {}", counted(found.paying.size(), "declaration"),
+  return fmt::format("{} could be mediump: {}", counted(found.paying.size(), "declaration"),
                      gain_text(*found.present.statistics, *found.suggested.statistics));
 }
 

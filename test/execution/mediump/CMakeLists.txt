@@ -1,0 +1,1 @@
+mezzo_add_test(mediump mezzo_execution_harness)
