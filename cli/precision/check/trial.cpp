@@ -14,8 +14,8 @@ namespace {
 
 constexpr double default_tolerance = 0.01;
 constexpr uint32_t default_samples = 4096;
-/// Enough to meet each kind of batch several times, or for a very slow shader, twice.
-constexpr uint32_t usual_batches = 32, fewest_batches = 8;
+/// Enough to meet each kind of batch several times, or for a very slow shader, once.
+constexpr uint32_t usual_batches = 32, fewest_batches = 4;
 /// Unless the user names a number of samples, there are no more once they have taken this many instructions.
 constexpr uint64_t work_budget = 3'000'000;
 constexpr uint64_t most_bytes = 256 << 20;

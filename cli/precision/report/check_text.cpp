@@ -41,7 +41,9 @@ std::string inputs_text(const std::vector<InputValue>& inputs) {
     else
       unshown.push_back(input.name);
   }
-  return unshown.empty() ? text : text + fmt::format("    and values for {}\n", short_list(unshown));
+  return unshown.empty()
+             ? text
+             : text + fmt::format("    {}values for {}\n", text.empty() ? "" : "and ", short_list(unshown));
 }
 
 std::string fault_text(const Subject& subject, const Fault& fault, bool colour) {
