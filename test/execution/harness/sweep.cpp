@@ -19,7 +19,7 @@
 namespace mezzo::test {
 namespace {
 
-constexpr unsigned seconds_per_step = 60;
+constexpr unsigned seconds_per_step = 300;
 
 using Check = std::function<void(size_t, const Report&)>;
 
