@@ -24,12 +24,6 @@ struct Compiled {
   Metadata metadata;
 };
 
-/// What to ask the front end for, when the user chose `requested`. Only instruction selection knows what 16
-/// bits cost, so an optimized build gets mediump as marks on 32-bit operations and narrows them itself.
-constexpr MediumpMode front_end_mediump(MediumpMode requested, OptLevel level) {
-  return requested == MediumpMode::bits16 && level != OptLevel::none ? MediumpMode::relaxed : requested;
-}
-
 /// Takes a shader that has been through `passes::specialize` and `passes::optimize`, and leaves it in the
 /// back end's own form. Throws CompileError for a stage, a feature or a size that gfx1030 code cannot have.
 Compiled compile(ir::Shader& shader, const Options& options);
