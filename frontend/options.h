@@ -62,8 +62,6 @@ struct Options {
   std::vector<ResourceLimit> resource_limits;
 
   MediumpMode mediump = MediumpMode::bits16;
-  /// With 16-bit mediump, floats stay 32-bit and marked, as in the relaxed mode, for a later pass to narrow.
-  bool defer_floats = false;
   /// Declarations to read with the other precision, by their names in a PrecisionReport.
   std::vector<DeclarationName> as_mediump, as_highp;
   /// Lower even a constant, shift or counter that 16 bits cannot hold, as other compilers may.

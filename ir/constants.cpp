@@ -14,14 +14,13 @@ uint32_t& Constants::slot_for(const Value& value) {
   }
   for (size_t slot = hash * 0x9e3779b97f4a7c15 >> 40;; ++slot) {
     uint32_t& index = slots_[slot & (slots_.size() - 1)];
-    if (index == unset || values_[index] == value) return index;
+    if (index == unset || (values_[index] == value && values_[index].unrounded == value.unrounded)) return index;
   }
 }
 
 Ref Constants::intern(const Value& value) {
   const unsigned lanes = value.type.lanes();
-  if (lanes > 1 && std::equal(value.bits.begin() + 1, value.bits.begin() + lanes, value.bits.begin()))
-    return intern({value.type.scalar(), value.undefined, {value.bits[0]}}).splat(lanes);
+  if (lanes > 1 && value.has_equal_lanes()) return intern(value.swizzled_like(Ref::value(0, 1))).splat(lanes);
 
   if (2 * values_.size() >= slots_.size()) {
     slots_.assign(std::max<size_t>(128, 4 * slots_.size()), unset);

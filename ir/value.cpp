@@ -45,6 +45,25 @@ Value Value::splat(ValueType type, uint64_t lane_bits) {
   return value;
 }
 
+Value Value::widened() const {
+  Value wide{type.with_width(32), undefined};
+  for (unsigned lane = 0; lane < type.lanes(); ++lane) wide.set_float(lane, unrounded[lane] != 0 ? unrounded[lane] : as_float(lane));
+  return wide;
+}
+
+void Value::keep_unrounded(const Value& wide) {
+  for (unsigned lane = 0; lane < type.lanes(); ++lane) {
+    const double number = wide.as_float(lane);
+    if (std::isfinite(number) && number != as_float(lane) && half_bits(number) == bits[lane]) unrounded[lane] = float(number);
+  }
+}
+
+bool Value::has_equal_lanes() const {
+  for (unsigned lane = 1; lane < type.lanes(); ++lane)
+    if (bits[lane] != bits[0] || unrounded[lane] != unrounded[0]) return false;
+  return true;
+}
+
 bool fits_half(const Value& value) {
   for (unsigned lane = 0; lane < value.type.lanes(); ++lane)
     if (bits_to_float(float_to_bits(value.as_float(lane), Scalar::f16), Scalar::f16) != value.as_float(lane))

@@ -149,6 +149,9 @@ struct Value {
   ValueType type;
   bool undefined = false;  ///< Any bits will do; they read as zero.
   std::array<uint64_t, 4> bits{};
+  /// For a mediump constant, what a lane was before it was rounded to a half; else 0. Where its users return to 32
+  /// bits, so does it: `u == 0.1` must not compare a 32-bit `u` with a rounded constant.
+  std::array<float, 4> unrounded{};
 
   static Value splat(ValueType type, uint64_t lane_bits);
   double as_float(unsigned lane = 0) const { return bits_to_float(bits[lane], type.scalar()); }
@@ -158,11 +161,18 @@ struct Value {
   /// The lanes that `selector` picks.
   Value swizzled_like(Ref selector) const {
     Value result{type.with_lanes(selector.lanes()), undefined};
-    for (unsigned lane = 0; lane < selector.lanes(); ++lane)
+    for (unsigned lane = 0; lane < selector.lanes(); ++lane) {
       result.bits[lane] = bits[selector.source_lane(lane)];
+      result.unrounded[lane] = unrounded[selector.source_lane(lane)];
+    }
     return result;
   }
-  bool operator==(const Value&) const = default;
+  /// Halves as 32-bit floats, each unrounded if that is known.
+  Value widened() const;
+  /// Records in each lane of halves the same lane of `wide`, if that rounds to it.
+  void keep_unrounded(const Value& wide);
+  bool has_equal_lanes() const;
+  bool operator==(const Value& other) const { return type == other.type && undefined == other.undefined && bits == other.bits; }
 };
 
 /// Whether `f16` holds each lane of a float value exactly.

@@ -7,7 +7,7 @@
 
 namespace mezzo::passes {
 
-void regroup_matrices(ir::Shader& shader);
+
 namespace {
 
 // Passes take the options, and report progress, only where they have a use for that.

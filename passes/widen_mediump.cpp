@@ -96,6 +96,7 @@ class Widener final : public Rewriter {
  private:
   // What was a half, at the width of its user.
   Ref for_user(Id user, Ref half) {
+    if (widened_[user] && half.is_constant() && b.type_of(half).scalar() == Scalar::f16) return b.constant(b.value_of(half).widened());
     return widened_[user] ? b.convert(Op::widen, Scalar::f32, half) : b.convert(Op::narrow, Scalar::f16, half);
   }
 

@@ -23,8 +23,7 @@ struct Context {
   bool marks() const { return mode != MediumpMode::bits32; }
   /// Whether mediump values of this type get 16-bit types.
   bool narrows(const glslang::TType& type) const {
-    const bool is_deferred = options.defer_floats && type.isFloatingDomain();
-    return mode == MediumpMode::bits16 && !is_deferred && precision.is_worth_narrowing(type);
+    return mode == MediumpMode::bits16 && precision.is_worth_narrowing(type);
   }
   bool targets_vulkan() const { return options.target_env != TargetEnv::opengl; }
 };

@@ -189,8 +189,15 @@ Value Scanner::constant() {
   if (value.type.width() == 0) fail("a constant must be a bool, an integer or a float");
   if (is_list && lanes.size() != value.type.lanes()) fail("the constant has the wrong number of lanes");
   value.undefined = !is_list && lanes[0] == "undef";
-  for (unsigned lane = 0; lane < value.type.lanes() && !value.undefined; ++lane)
-    value.bits[lane] = lane_bits(lanes[is_list ? lane : 0], value.type.scalar());
+  Value wide{value.type.with_scalar(Scalar::f32)};
+  for (unsigned lane = 0; lane < value.type.lanes() && !value.undefined; ++lane) {
+    const std::string_view text = lanes[is_list ? lane : 0];
+    value.bits[lane] = lane_bits(text, value.type.scalar());
+    if (value.type.scalar() != Scalar::f16 || text.starts_with("0x")) continue;
+    wide.bits[lane] = lane_bits(text, Scalar::f32);
+    value.set_float(lane, wide.as_float(lane));
+  }
+  if (value.type.scalar() == Scalar::f16) value.keep_unrounded(wide);
   return value;
 }
 

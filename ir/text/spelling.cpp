@@ -7,14 +7,6 @@
 namespace mezzo::ir {
 namespace {
 
-std::string shortest_half(const Value& value, unsigned lane) {
-  for (int digits = 1;; ++digits) {
-    const double rounded =
-        std::strtod(fmt::format("{:.{}e}", value.as_float(lane), digits - 1).c_str(), nullptr);
-    if (float_to_bits(rounded, Scalar::f16) == value.bits[lane]) return fmt::format("{}", rounded);
-  }
-}
-
 std::string lane_text(const Value& value, unsigned lane) {
   if (value.type.is_bool()) return value.bits[lane] ? "true" : "false";
   if (value.type.is_int()) {
@@ -24,9 +16,8 @@ std::string lane_text(const Value& value, unsigned lane) {
   }
   const double number = value.as_float(lane);
   if (std::isnan(number)) return fmt::format("{:#x}", value.bits[lane]);
-  std::string text = value.type.width() == 16   ? shortest_half(value, lane)
-                     : value.type.width() == 32 ? fmt::format("{}", float(number))
-                                                : fmt::format("{}", number);
+  const float narrow = value.unrounded[lane] != 0 ? value.unrounded[lane] : float(number);
+  std::string text = value.type.width() == 64 ? fmt::format("{}", number) : fmt::format("{}", narrow);
   return text.find_first_of(".en") == text.npos ? text + ".0" : text;
 }
 
@@ -40,7 +31,7 @@ std::string to_string(ValueType type) {
 
 std::string to_string(const Value& value) {
   if (value.undefined) return "undef:" + to_string(value.type);
-  const bool is_splat = value == Value::splat(value.type, value.bits[0]);
+  const bool is_splat = value.has_equal_lanes();
   std::string text = lane_text(value, 0);
   for (unsigned lane = 1; lane < value.type.lanes() && !is_splat; ++lane)
     text += ", " + lane_text(value, lane);

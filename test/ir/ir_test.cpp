@@ -105,7 +105,8 @@ TEST_CASE("any constant reads back to the same bits") {
     const std::string text = to_string(value);
     if (text::Scanner(text).constant() != value) FAIL(text);
   }
-  CHECK(to_string(half(0.1)) == "0.1:f16");
+  CHECK(to_string(half(0.1)) == "0.099975586:f16");
+  CHECK(text::Scanner("0.1:f16").constant().widened().as_float() == double(0.1f));
 }
 
 TEST_CASE("text reads back unchanged") {

@@ -162,10 +162,6 @@ TEST_CASE("optimized shaders lower integers only where that pays") {
   CHECK(narrow_operations("for (int i = 0; i < mi.x; ++i) o += h;") == 0);
   CHECK(narrow_operations("for (int i = 0; i < 9; ++i) " + vector_sums) == 4);
   CHECK(product({"a.frag", fragment("o = vec4(mi.x * mi.y);"), {}}).cause.reason == PrecisionReason::cost);
-
-  frontend::Options deferred;
-  deferred.defer_floats = true;
-  CHECK(Translated("a.frag", fragment(vector_sums + "o *= m * m;"), deferred).narrow_arithmetic() == 4);
 }
 
 TEST_CASE("relaxed mode marks mediump operations and rounds nothing") {

@@ -1,0 +1,10 @@
+# libFuzzer programs for the parsers that mezzo has of its own. docs/testing.md says how to run them.
+foreach(name ir_text machine_code manifest run_inputs)
+  add_library(fuzz_${name}_code OBJECT EXCLUDE_FROM_ALL ${name}.cpp)
+  target_link_libraries(fuzz_${name}_code PUBLIC mezzo_cli)
+  if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(fuzz_${name} EXCLUDE_FROM_ALL)
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_${name}_code)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  endif()
+endforeach()
