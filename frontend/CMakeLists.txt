@@ -30,3 +30,6 @@ add_custom_command(OUTPUT builtin_table.cpp COMMAND mezzo_generate_builtins buil
 add_library(mezzo_builtin_table STATIC builtin_table.cpp)
 target_include_directories(mezzo_builtin_table PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(mezzo_frontend PRIVATE mezzo_builtin_table)
+
+# Inlined beside its callers, the replaced operator delete would look mismatched to the compiler.
+set_source_files_properties(parse/budget.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -9,11 +9,11 @@
 namespace mezzo::rdna2::machine {
 namespace {
 
-constexpr uint32_t nothing = ~0u;
+constexpr uint32_t no_scc = ~0u;
 
 /// scc is always the last of an instruction's sources or results.
 uint32_t scc_among(std::span<const Value> operands) {
-  return !operands.empty() && operands.back().kind == Kind::scc ? operands.back().id : nothing;
+  return !operands.empty() && operands.back().kind == Kind::scc ? operands.back().id : no_scc;
 }
 
 struct SccValue {
@@ -23,15 +23,15 @@ struct SccValue {
   Value kept;
 };
 
-/// Calls `visit(index, value read or nothing, whether scc holds it)` for each instruction.
+/// Calls `visit(index, value read or no_scc, whether scc holds it)` for each instruction.
 template <typename Visit>
 void follow_scc(const Program& program, Visit visit) {
-  uint32_t held = nothing;
+  uint32_t held = no_scc;
   for (uint32_t index = 0; index < program.code.size(); ++index) {
     const Inst& inst = program.code[index];
     const uint32_t read = scc_among(program.sources(inst));
-    visit(index, read, read == nothing || read == held);
-    if (read != nothing) held = read;
+    visit(index, read, read == no_scc || read == held);
+    if (read != no_scc) held = read;
     if (clobbers_scc(inst)) held = scc_among(program.results(inst));
   }
 }
@@ -57,10 +57,10 @@ void protect_scc(Program& program) {
 
   std::vector<SccValue> values(program.temps.size());
   follow_scc(program, [&](uint32_t index, uint32_t read, bool is_held) {
-    if (read != nothing && !is_held) values[read].made_again = true;
-    if (read != nothing && !values[read].made_again) values[read].read_in_place = true;
+    if (read != no_scc && !is_held) values[read].made_again = true;
+    if (read != no_scc && !values[read].made_again) values[read].read_in_place = true;
     const uint32_t written = scc_among(program.results(program.code[index]));
-    if (written != nothing) values[written].definition = index;
+    if (written != no_scc) values[written].definition = index;
   });
 
   Rewriter out(program);
@@ -78,7 +78,7 @@ void protect_scc(Program& program) {
     }
 
     const uint32_t written = scc_among(program.results(inst));
-    if (written == nothing || !values[written].made_again) return out.keep(inst);
+    if (written == no_scc || !values[written].made_again) return out.keep(inst);
     const bool repeats = can_repeat(program, inst);
     if (!repeats || values[written].read_in_place) out.keep(inst);
     if (tests_its_result(program, inst)) values[written].kept = program.results(inst)[0];
