@@ -23,7 +23,7 @@ struct SccValue {
   Value kept;
 };
 
-/// Calls `visit(index, value read or no_scc, whether scc holds it)` for each instruction.
+/// Calls `visit(index, value read or `no_scc`, whether scc holds it)` for each instruction.
 template <typename Visit>
 void follow_scc(const Program& program, Visit visit) {
   uint32_t held = no_scc;
