@@ -121,9 +121,11 @@ Ref Builder::fold_constants(const Inst& inst, Refs operands) {
   Value values[5];
   for (size_t i = 0; i < operands.size(); ++i) values[i] = value_of(operands[i]);
   const std::span given(values, operands.size());
-  if (inst.op == Op::widen && shader_.folding == Folding::inexact && !inst.is(flag::precise)) return constant(values[0].widened());
+  if (inst.op == Op::widen && shader_.folding == Folding::inexact && !inst.is(flag::precise))
+    return constant(values[0].widened());
   Value result = evaluate(inst.op, inst.type, given, inst.imm);
-  if (inst.type.scalar() == Scalar::f16 && (inst.op == Op::narrow || inst.op == Op::vec || (inst.is(flag::mediump) && has(inst.op, property::lanewise)))) {
+  if (inst.type.scalar() == Scalar::f16 && (inst.op == Op::narrow || inst.op == Op::vec ||
+                                            (inst.is(flag::mediump) && has(inst.op, property::lanewise)))) {
     for (Value& value : given)
       if (value.type.scalar() == Scalar::f16) value = value.widened();
     result.keep_unrounded(evaluate(inst.op, inst.type.with_width(32), given, inst.imm));

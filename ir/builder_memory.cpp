@@ -43,7 +43,8 @@ Ref table_entry(const Shader& shader, const Function& function, const Variable& 
     const Ref index = optional_operand(function.operands(step), 1);
     if (index && !index.is_constant()) return {};
     const uint64_t child = index ? shader.constants.bits(index) : step.imm;
-    if (shader.types[whole].is_leaf()) return child < table.initializer[leaf].lanes() ? table.initializer[leaf][unsigned(child)] : Ref();
+    if (shader.types[whole].is_leaf())
+      return child < table.initializer[leaf].lanes() ? table.initializer[leaf][unsigned(child)] : Ref();
     if (child >= shader.types.child_count(whole)) return {};
     leaf += shader.types.leaf_offset(whole, uint32_t(child));
   }

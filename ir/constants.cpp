@@ -14,7 +14,8 @@ uint32_t& Constants::slot_for(const Value& value) {
   }
   for (size_t slot = hash * 0x9e3779b97f4a7c15 >> 40;; ++slot) {
     uint32_t& index = slots_[slot & (slots_.size() - 1)];
-    if (index == unset || (values_[index] == value && values_[index].unrounded == value.unrounded)) return index;
+    if (index == unset || (values_[index] == value && values_[index].unrounded == value.unrounded))
+      return index;
   }
 }
 

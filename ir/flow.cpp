@@ -32,7 +32,8 @@ void Flow::end() {
   builder_.break_();
   builder_.end_if();
   // No jump is on its way here. Saying so keeps the outer loop from carrying its flag.
-  if (scopes_.back().leaving != unset) builder_.store(builder_.deref_var(scopes_.back().leaving), builder_.boolean(false));
+  if (scopes_.back().leaving != unset)
+    builder_.store(builder_.deref_var(scopes_.back().leaving), builder_.boolean(false));
 }
 
 }  // namespace mezzo::ir

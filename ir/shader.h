@@ -63,7 +63,7 @@ struct Shader {
   Function spec_code;  ///< Pure instructions that compute specialized array lengths. No pass changes it.
   std::vector<Function> functions;  ///< The entry point comes first. There is no recursion.
   Folding folding = Folding::exact;
-  bool is_optimized = false;  ///< It has been through the shared pipeline, which then leaves it alone.
+  bool is_optimized = false;     ///< It has been through the shared pipeline, which then leaves it alone.
   Observer* observer = nullptr;  ///< Told of each pass and rule; see ir/observer.h.
 
   Function& entry() { return functions[0]; }

@@ -12,7 +12,8 @@ struct PrintOptions {
   bool locations = false;  ///< Ends each line with its source position.
   bool colour = false;
   std::vector<SourceLoc>* line_origins = nullptr;  ///< Receives the source position of each printed line.
-  std::vector<size_t>* entry_lines = nullptr;  ///< Receives the line, from 0, of each instruction of the entry point.
+  std::vector<size_t>* entry_lines =
+      nullptr;  ///< Receives the line, from 0, of each instruction of the entry point.
 };
 
 std::string print(const Shader& shader, const PrintOptions& options = {});

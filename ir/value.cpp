@@ -47,14 +47,16 @@ Value Value::splat(ValueType type, uint64_t lane_bits) {
 
 Value Value::widened() const {
   Value wide{type.with_width(32), undefined};
-  for (unsigned lane = 0; lane < type.lanes(); ++lane) wide.set_float(lane, unrounded[lane] != 0 ? unrounded[lane] : as_float(lane));
+  for (unsigned lane = 0; lane < type.lanes(); ++lane)
+    wide.set_float(lane, unrounded[lane] != 0 ? unrounded[lane] : as_float(lane));
   return wide;
 }
 
 void Value::keep_unrounded(const Value& wide) {
   for (unsigned lane = 0; lane < type.lanes(); ++lane) {
     const double number = wide.as_float(lane);
-    if (std::isfinite(number) && number != as_float(lane) && half_bits(number) == bits[lane]) unrounded[lane] = float(number);
+    if (std::isfinite(number) && number != as_float(lane) && half_bits(number) == bits[lane])
+      unrounded[lane] = float(number);
   }
 }
 

@@ -149,8 +149,8 @@ struct Value {
   ValueType type;
   bool undefined = false;  ///< Any bits will do; they read as zero.
   std::array<uint64_t, 4> bits{};
-  /// For a mediump constant, what a lane was before it was rounded to a half; else 0. Where its users return to 32
-  /// bits, so does it: `u == 0.1` must not compare a 32-bit `u` with a rounded constant.
+  /// For a mediump constant, what a lane was before it was rounded to a half; else 0. Where its users return
+  /// to 32 bits, so does it: `u == 0.1` must not compare a 32-bit `u` with a rounded constant.
   std::array<float, 4> unrounded{};
 
   static Value splat(ValueType type, uint64_t lane_bits);
@@ -172,7 +172,9 @@ struct Value {
   /// Records in each lane of halves the same lane of `wide`, if that rounds to it.
   void keep_unrounded(const Value& wide);
   bool has_equal_lanes() const;
-  bool operator==(const Value& other) const { return type == other.type && undefined == other.undefined && bits == other.bits; }
+  bool operator==(const Value& other) const {
+    return type == other.type && undefined == other.undefined && bits == other.bits;
+  }
 };
 
 /// Whether `f16` holds each lane of a float value exactly.

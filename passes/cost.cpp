@@ -63,7 +63,8 @@ unsigned cost_per_lane(Op op) {
 
 bool has_constant_indices(const Function& function, Ref deref) {
   for (Id step : path_of(function, deref))
-    if (function[step].op == Op::deref_cast || (function[step].op == Op::deref_index && !function.operands(step)[1].is_constant()))
+    if (function[step].op == Op::deref_cast ||
+        (function[step].op == Op::deref_index && !function.operands(step)[1].is_constant()))
       return false;
   return true;
 }
@@ -82,7 +83,8 @@ unsigned machine_cost(const Function& function, const Inst& inst) {
 
 bool can_speculate(const Function& function, const Inst& inst) {
   switch (inst.op) {
-    case Op::load: return inst.is(flag::unchanging) && has_constant_indices(function, function.operands(inst)[0]);
+    case Op::load:
+      return inst.is(flag::unchanging) && has_constant_indices(function, function.operands(inst)[0]);
     // SPIR-V leaves these undefined for some operands, and not only in their result.
     case Op::idiv:
     case Op::udiv:

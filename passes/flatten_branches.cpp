@@ -1,5 +1,6 @@
-// If-conversion: when both arms of an `if` are short and harmless, they both run and selects pick the results.
-// An arm that only breaks under a further condition is flattened too, which joins the two conditions.
+// If-conversion: when both arms of an `if` are short and harmless, they both run and selects pick the
+// results. An arm that only breaks under a further condition is flattened too, which joins the two
+// conditions.
 #include "ir/liveness.h"
 #include "ir/rewriter.h"
 #include "passes/cost.h"
@@ -10,7 +11,8 @@ namespace {
 
 using namespace ir;
 
-// In machine instructions, selects included. A divergent branch costs about six itself, and runs both arms anyway.
+// In machine instructions, selects included. A divergent branch costs about six itself, and runs both arms
+// anyway.
 constexpr unsigned usual_limit = 16;
 constexpr unsigned size_limit = 48;
 constexpr unsigned impossible = 1u << 20;
@@ -19,7 +21,8 @@ bool is_kill(Op op) { return op == Op::discard || op == Op::demote; }
 
 // `if c { break ... }`, with nothing else in either arm.
 bool is_bare_break(const Function& function, Id marker) {
-  return function[marker + 1].op == Op::break_ && function.end_of(marker) == marker + 4 && function.operands(marker + 3).empty();
+  return function[marker + 1].op == Op::break_ && function.end_of(marker) == marker + 4 &&
+         function.operands(marker + 3).empty();
 }
 
 // A flag for each `if` to flatten.
@@ -39,9 +42,11 @@ std::vector<uint8_t> choose_branches(const Function& function, unsigned limit) {
     } else if (inst.op == Op::end_if) {
       unsigned cost = costs.back();
       costs.pop_back();
-      for (Id phi = id + 1; function[phi].op == Op::phi; ++phi) cost += live[phi] ? function[phi].type.lanes() : 0;
+      for (Id phi = id + 1; function[phi].op == Op::phi; ++phi)
+        cost += live[phi] ? function[phi].type.lanes() : 0;
       const auto hint = Hint(function[inst.aux].imm);
-      chosen[inst.aux] = hint != Hint::dont_flatten && cost <= (hint == Hint::flatten ? impossible - 1 : limit);
+      chosen[inst.aux] =
+          hint != Hint::dont_flatten && cost <= (hint == Hint::flatten ? impossible - 1 : limit);
       add(chosen[inst.aux] ? cost : impossible);
     } else {
       add(is_kill(inst.op) || can_speculate(function, inst) ? machine_cost(function, inst) : impossible);
@@ -52,7 +57,8 @@ std::vector<uint8_t> choose_branches(const Function& function, unsigned limit) {
 
 class Flattener final : public Rewriter {
  public:
-  Flattener(Builder& builder, const Function& source, const std::vector<uint8_t>& chosen) : Rewriter(builder, source), chosen_(chosen) {}
+  Flattener(Builder& builder, const Function& source, const std::vector<uint8_t>& chosen)
+      : Rewriter(builder, source), chosen_(chosen) {}
 
  private:
   Ref guarded(Ref condition) { return guard_ ? b.band(guard_, condition) : condition; }
@@ -103,7 +109,8 @@ class Flattener final : public Rewriter {
 void flatten_branches(Shader& shader, const PipelineOptions& options) {
   Function& function = shader.entry();
   if (!function.ops.contains(Op::if_) || shader.folding == Folding::none) return;
-  const std::vector<uint8_t> chosen = choose_branches(function, options.level == OptLevel::size ? size_limit : usual_limit);
+  const std::vector<uint8_t> chosen =
+      choose_branches(function, options.level == OptLevel::size ? size_limit : usual_limit);
   if (std::ranges::count(chosen, 1)) rewrite_with<Flattener>(shader, function, chosen);
 }
 

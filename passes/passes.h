@@ -40,9 +40,6 @@ void flatten_branches(ir::Shader& shader, const PipelineOptions& options);
 /// nothing reads.
 void simplify_memory(ir::Shader& shader);
 
-/// Turns `(A * B) * v` into `A * (B * v)` where the matrix product is not needed otherwise.
-void regroup_matrices(ir::Shader& shader);
-
 /// Returns each connected group of lowered float operations to 32 bits, if its conversions cost more than it
 /// gains. For SPIR-V; the ISA back end knows exact costs and chooses for itself.
 void widen_unprofitable(ir::Shader& shader);

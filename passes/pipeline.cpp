@@ -50,7 +50,6 @@ void optimize(ir::Shader& shader, const PipelineOptions& options) {
     run("simplify_memory");
     run("reorder_products");
     run("flatten_branches");
-    run("regroup_matrices");
     if (!options.for_hardware && options.is_last_run) run("widen_unprofitable");
   }
   run("remove_dead_code");

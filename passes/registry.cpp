@@ -7,7 +7,6 @@
 
 namespace mezzo::passes {
 
-
 namespace {
 
 // Passes take the options, and report progress, only where they have a use for that.
@@ -39,7 +38,6 @@ constexpr NamedPass passes[] = {
     PASS(simplify_memory, "find constant memory and drop dead stores"),
     PASS(reorder_products, "multiply a vector by each matrix of a product in turn"),
     PASS(flatten_branches, "replace small ifs by selects"),
-    PASS(regroup_matrices, "multiply a vector by each matrix of a chain in turn"),
     PASS(widen_unprofitable, "undo 16-bit lowering where conversions outweigh it"),
     PASS(widen_mediump, "leave the width of mediump floats to instruction selection"),
     PASS(move_code, "hoist invariants out of loops and sink values into ifs"),

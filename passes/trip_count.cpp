@@ -13,7 +13,11 @@ constexpr size_t max_steps = 24;
 class Counter {
  public:
   Counter(const Shader& shader, const Function& function, Id loop, const Rewriter* outside)
-      : shader_(shader), function_(function), loop_(loop), repeat_(function.end_of(loop) - 1), outside_(outside) {}
+      : shader_(shader),
+        function_(function),
+        loop_(loop),
+        repeat_(function.end_of(loop) - 1),
+        outside_(outside) {}
 
   std::optional<unsigned> repeats_until(Ref condition, bool exit_when, unsigned most) {
     steps_.clear();
@@ -27,7 +31,9 @@ class Counter {
   }
 
  private:
-  Ref resolved(Ref operand) const { return outside_ && operand.is_value() && operand.id() < loop_ ? outside_->mapped(operand) : operand; }
+  Ref resolved(Ref operand) const {
+    return outside_ && operand.is_value() && operand.id() < loop_ ? outside_->mapped(operand) : operand;
+  }
 
   bool gather(Ref operand) {
     if (operand.is_constant() || operand.id() < loop_)
@@ -37,8 +43,10 @@ class Counter {
     steps_.push_back(operand.id());
     const Inst& inst = function_[operand.id()];
     if (inst.op == Op::phi)
-      return inst.aux == loop_ && gather(function_.operands(loop_)[inst.imm]) && gather(function_.operands(repeat_)[inst.imm]);
-    return can_evaluate(inst.op) && std::ranges::all_of(function_.operands(inst), [&](Ref next) { return gather(next); });
+      return inst.aux == loop_ && gather(function_.operands(loop_)[inst.imm]) &&
+             gather(function_.operands(repeat_)[inst.imm]);
+    return can_evaluate(inst.op) &&
+           std::ranges::all_of(function_.operands(inst), [&](Ref next) { return gather(next); });
   }
 
   Value value_of(Ref operand) const {
@@ -49,7 +57,8 @@ class Counter {
   void advance(Refs carried) {
     Value phis[max_steps];
     size_t step = 0;
-    for (; step < steps_.size() && function_[steps_[step]].op == Op::phi; ++step) phis[step] = value_of(carried[function_[steps_[step]].imm]);
+    for (; step < steps_.size() && function_[steps_[step]].op == Op::phi; ++step)
+      phis[step] = value_of(carried[function_[steps_[step]].imm]);
     std::copy_n(phis, step, values_);
     for (; step < steps_.size(); ++step) {
       const Inst& inst = function_[steps_[step]];
@@ -70,7 +79,8 @@ class Counter {
 
 }  // namespace
 
-std::optional<unsigned> trip_count(const Shader& shader, const Function& function, Id loop, unsigned most, const Rewriter* outside) {
+std::optional<unsigned> trip_count(const Shader& shader, const Function& function, Id loop, unsigned most,
+                                   const Rewriter* outside) {
   const Id end = function.end_of(loop);
   if (function[end - 1].op != Op::repeat) return std::nullopt;
   Counter counter(shader, function, loop, outside);
@@ -80,7 +90,9 @@ std::optional<unsigned> trip_count(const Shader& shader, const Function& functio
     if (function[id].op == Op::if_) {
       const bool breaks_if_true = function[function.else_of(id) - 1].op == Op::break_;
       if (breaks_if_true || function[function.end_of(id) - 1].op == Op::break_)
-        if (const auto trips = counter.repeats_until(function.operands(id)[0], breaks_if_true, fewest.value_or(most))) fewest = trips;
+        if (const auto trips =
+                counter.repeats_until(function.operands(id)[0], breaks_if_true, fewest.value_or(most)))
+          fewest = trips;
     }
     id = function.end_of(id);
   }

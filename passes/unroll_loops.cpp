@@ -1,5 +1,5 @@
-// Replays the body of a counted loop once for each iteration, inside a loop that runs once and receives its breaks.
-// The builder folds the counter and the exit test; unwrap_blocks then removes the wrapper.
+// Replays the body of a counted loop once for each iteration, inside a loop that runs once and receives its
+// breaks. The builder folds the counter and the exit test; unwrap_blocks then removes the wrapper.
 #include "ir/deref.h"
 #include "ir/liveness.h"
 #include "passes/cost.h"
@@ -33,7 +33,8 @@ class LoopPrices {
     for (Id id = 0; id < function.size(); ++id) {
       const Inst& inst = function[id];
       if (inst.op == Op::loop) open.emplace_back();
-      open.back().cost += options.for_hardware ? machine_cost(function, inst) : !has(inst.op, property::control) + 3 * (inst.op == Op::if_);
+      open.back().cost += options.for_hardware ? machine_cost(function, inst)
+                                               : !has(inst.op, property::control) + 3 * (inst.op == Op::if_);
       open.back().indexes_array |= indexes_private_array(inst);
       if (inst.op != Op::end_loop) continue;
       const Body body = bodies_[inst.aux] = open.back();
@@ -55,10 +56,11 @@ class LoopPrices {
     const Body& body = bodies_[loop];
     const auto hint = Hint(function_[loop].imm);
     if (hint == Hint::dont_unroll) return std::nullopt;
-    const Budget budget = !options_.for_hardware || options_.level == OptLevel::size ? Budget{16, body.cost + loop_overhead / 2}
-                          : hint == Hint::unroll                                     ? requested_budget
-                          : body.indexes_array                                       ? indexing_budget
-                                                                                     : usual_budget;
+    const Budget budget = !options_.for_hardware || options_.level == OptLevel::size
+                              ? Budget{16, body.cost + loop_overhead / 2}
+                          : hint == Hint::unroll ? requested_budget
+                          : body.indexes_array   ? indexing_budget
+                                                 : usual_budget;
     const std::optional<unsigned> trips = trip_count(shader_, function_, loop, budget.trips, outside);
     return trips && (*trips <= 1 || unrolled_cost(loop, *trips) <= budget.cost) ? trips : std::nullopt;
   }
@@ -84,11 +86,13 @@ class LoopPrices {
 
 class Unroller final : public Rewriter {
  public:
-  Unroller(Builder& builder, const Function& source, const LoopPrices& prices) : Rewriter(builder, source), prices_(prices) {}
+  Unroller(Builder& builder, const Function& source, const LoopPrices& prices)
+      : Rewriter(builder, source), prices_(prices) {}
 
  private:
   void visit_loop(Id marker) override {
-    const bool has_room = b.function().size() < std::min<uint64_t>(8 * uint64_t(old.size()) + growth_allowance, Ref::max_id / 8);
+    const bool has_room = b.function().size() <
+                          std::min<uint64_t>(8 * uint64_t(old.size()) + growth_allowance, Ref::max_id / 8);
     const std::optional<unsigned> trips = has_room ? prices_.worthwhile_trips(marker, this) : std::nullopt;
     if (!trips) return Rewriter::visit_loop(marker);
 

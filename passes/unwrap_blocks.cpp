@@ -1,6 +1,7 @@
-// A loop that never repeats is a block with early exits. What follows an `if` that may break is moved into its arms,
-// so that each break becomes a yield: `if c { break x }; rest; break y` turns into `if c { x } else { rest; y }`.
-// Where both arms go on, the rest is copied, so that is done only for a little plain arithmetic.
+// A loop that never repeats is a block with early exits. What follows an `if` that may break is moved into
+// its arms, so that each break becomes a yield: `if c { break x }; rest; break y` turns into `if c { x } else
+// { rest; y }`. Where both arms go on, the rest is copied, so that is done only for a little plain
+// arithmetic.
 #include "ir/rewriter.h"
 #include "passes/cost.h"
 #include "passes/passes.h"
@@ -14,18 +15,22 @@ using namespace ir;
 constexpr unsigned max_depth = 16;
 constexpr unsigned max_copied_cost = 6;
 
-bool runs_once(const Function& function, Id loop) { return function[function.end_of(loop) - 1].op == Op::break_; }
+bool runs_once(const Function& function, Id loop) {
+  return function[function.end_of(loop) - 1].op == Op::break_;
+}
 
 class Unwrapper final : public Rewriter {
  public:
-  Unwrapper(Builder& builder, const Function& source) : Rewriter(builder, source), may_break_(source.size()), seen_in_(source.size(), unset) {
+  Unwrapper(Builder& builder, const Function& source)
+      : Rewriter(builder, source), may_break_(source.size()), seen_in_(source.size(), unset) {
     std::vector<Id> open;
     for (Id id = 0; id < old.size(); ++id) {
       const Op op = old[id].op;
       if (op == Op::if_ || op == Op::loop) open.push_back(id);
       if (op == Op::end_if || op == Op::end_loop) open.pop_back();
       if (op != Op::break_) continue;
-      for (size_t i = open.size() - 1; old[open[i]].op == Op::if_ && !may_break_[open[i]]; --i) may_break_[open[i]] = true;
+      for (size_t i = open.size() - 1; old[open[i]].op == Op::if_ && !may_break_[open[i]]; --i)
+        may_break_[open[i]] = true;
     }
   }
 
@@ -82,7 +87,8 @@ class Unwrapper final : public Rewriter {
 
   void visit_loop(Id marker) override {
     unsigned copied = 0;
-    if (!runs_once(old, marker) || !is_affordable(marker + 1, marker, 0, copied)) return Rewriter::visit_loop(marker);
+    if (!runs_once(old, marker) || !is_affordable(marker + 1, marker, 0, copied))
+      return Rewriter::visit_loop(marker);
     bind_phis(marker, marker);
     receive(old.end_of(marker), emit_to_exit(marker + 1));
   }
@@ -97,7 +103,8 @@ void unwrap_blocks(Shader& shader) {
   Function& function = shader.entry();
   if (!function.ops.contains(Op::loop)) return;
   for (Id id = 0; id < function.size(); ++id)
-    if (function[id].op == Op::loop && runs_once(function, id)) return rewrite_with<Unwrapper>(shader, function);
+    if (function[id].op == Op::loop && runs_once(function, id))
+      return rewrite_with<Unwrapper>(shader, function);
 }
 
 }  // namespace mezzo::passes

@@ -141,9 +141,11 @@ class SlotFinder {
                                                          : 0xf);
       slot.last_store = inst.loc;
     }
-    const bool is_all_set = id < first_region_end_[index] && settled_lanes_[index] == (1u << slot.type.lanes()) - 1;
+    const bool is_all_set =
+        id < first_region_end_[index] && settled_lanes_[index] == (1u << slot.type.lanes()) - 1;
     if (inst.op == Op::load && !is_all_set) slot.may_be_read_unset = true;
-    if (inst.op == Op::store && !is_lane && region_ends_.back() == first_region_end_[index]) settled_lanes_[index] |= inst.imm;
+    if (inst.op == Op::store && !is_lane && region_ends_.back() == first_region_end_[index])
+      settled_lanes_[index] |= inst.imm;
     const auto carrier = std::ranges::lower_bound(loops_, slot.first, {}, &Region::begin);
     slot.last = std::max(slot.last, carrier == loops_.end() ? id : carrier->end);
   }
@@ -168,7 +170,8 @@ Ref leaf_deref(Builder& b, const Slot& slot) {
   uint32_t leaf = slot.leaf;
   for (TypeId type = b.pointee(deref); types[type].is_aggregate(); type = b.pointee(deref)) {
     uint32_t child = 0;
-    for (; leaf >= types.leaf_count(types.child(type, child)); ++child) leaf -= types.leaf_count(types.child(type, child));
+    for (; leaf >= types.leaf_count(types.child(type, child)); ++child)
+      leaf -= types.leaf_count(types.child(type, child));
     deref = b.deref_child(deref, child);
   }
   return deref;

@@ -1,6 +1,6 @@
-// Judging paths on the source would warn of loops that always run and of lanes that nothing uses. So a copy of the
-// shader starts each doubtful variable with a marked value, and is optimized; marks whose lanes still reach an
-// effect are reported, at the first operation that computes with them.
+// Judging paths on the source would warn of loops that always run and of lanes that nothing uses. So a copy
+// of the shader starts each doubtful variable with a marked value, and is optimized; marks whose lanes still
+// reach an effect are reported, at the first operation that computes with them.
 #include <fmt/core.h>
 
 #include "ir/liveness.h"
@@ -33,12 +33,14 @@ bool passes_lanes_on(Op op) {
 // For each value, the lanes that some effect depends on, and the earliest operation that uses them.
 class LaneUseFinder {
  public:
-  explicit LaneUseFinder(const Function& function) : function_(function), jumps_(function), demands_(function.size()) {}
+  explicit LaneUseFinder(const Function& function)
+      : function_(function), jumps_(function), demands_(function.size()) {}
 
   std::vector<LaneUse> run() {
     const std::vector<uint8_t> live = find_live(function_);
     for (Id id = 0; id < function_.size(); ++id)
-      if (live[id] && (has(function_[id].op, property::writes) || function_[id].op == Op::if_)) pending_.push_back(id);
+      if (live[id] && (has(function_[id].op, property::writes) || function_[id].op == Op::if_))
+        pending_.push_back(id);
     while (!pending_.empty()) {
       const Id id = pending_.back();
       pending_.pop_back();
@@ -52,7 +54,8 @@ class LaneUseFinder {
     if (!operand.is_value()) return;
     LaneUse& found = demands_[operand.id()];
     const uint8_t before = found.lanes;
-    for (unsigned lane = 0; lane < operand.lanes(); ++lane) found.lanes |= (lanes >> lane & 1) << operand.source_lane(lane);
+    for (unsigned lane = 0; lane < operand.lanes(); ++lane)
+      found.lanes |= (lanes >> lane & 1) << operand.source_lane(lane);
     if (lanes) found.user = std::min(found.user, user);
     if (found.lanes != before) pending_.push_back(operand.id());
   }
@@ -65,7 +68,12 @@ class LaneUseFinder {
     if (inst.op == Op::phi) jumps_.for_each_source(inst, [&](Ref source) { demand(source, lanes, user); });
     for (unsigned i = 0; i < operands.size(); ++i) {
       const bool is_stored = inst.op == Op::store && i == 1;
-      demand(operands[i], inst.op == Op::vec ? lanes >> i & 1 : is_stored ? inst.imm : has(inst.op, property::lanewise) ? lanes : 0xf, user);
+      demand(operands[i],
+             inst.op == Op::vec                 ? lanes >> i & 1
+             : is_stored                        ? inst.imm
+             : has(inst.op, property::lanewise) ? lanes
+                                                : 0xf,
+             user);
     }
   }
 
@@ -86,7 +94,8 @@ std::vector<Finding> surviving_marks(const Shader& shader) {
   if (!function.ops.contains(mark)) return findings;
   const std::vector<LaneUse> demands = LaneUseFinder(function).run();
   for (Id id = 0; id < function.size(); ++id)
-    if (function[id].op == mark && demands[id].lanes) findings.push_back({function[id].imm, function[demands[id].user].loc});
+    if (function[id].op == mark && demands[id].lanes)
+      findings.push_back({function[id].imm, function[demands[id].user].loc});
   return findings;
 }
 
@@ -118,7 +127,8 @@ void warn_of_uninitialized_reads(const Shader& shader, Diagnostics& diagnostics)
     if (std::ranges::count(reported, variable.loc)) continue;
     reported.push_back(variable.loc);
     const std::string_view name = shader.names[variable.name];
-    diagnostics.warning(loc, "uninitialized", fmt::format("this uses '{}', which may not have been written", name));
+    diagnostics.warning(loc, "uninitialized",
+                        fmt::format("this uses '{}', which may not have been written", name));
     if (variable.loc.known()) diagnostics.note(variable.loc, fmt::format("'{}' is declared here", name));
   }
 }

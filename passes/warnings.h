@@ -13,8 +13,8 @@ void warn_of_uninitialized_reads(const ir::Shader& shader, Diagnostics& diagnost
 /// `unwritten-output`. Expects calls to be inlined.
 void warn_of_unwritten_outputs(const ir::Shader& shader, Diagnostics& diagnostics);
 
-/// `divergent-derivative`: a derivative, or a sample with an implicit level, where neighbouring pixels may not run.
-/// Expects promoted variables and no dead code.
+/// `divergent-derivative`: a derivative, or a sample with an implicit level, where neighbouring pixels may
+/// not run. Expects promoted variables and no dead code.
 void warn_of_divergent_derivatives(const ir::Shader& shader, Diagnostics& diagnostics);
 
 }  // namespace mezzo::passes

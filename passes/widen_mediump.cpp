@@ -1,8 +1,8 @@
 // Takes lowered float operations back to 32 bits, where their mediump marks remain.
 //
 // Operations that pass 16-bit values to each other form a group. At 16 bits it gains where two lanes share an
-// instruction, and pays for each lane that is converted at its edge. `precise` code, 16-bit memory and the 16-bit
-// types that the source wrote pin their group.
+// instruction, and pays for each lane that is converted at its edge. `precise` code, 16-bit memory and the
+// 16-bit types that the source wrote pin their group.
 #include <numeric>
 
 #include "ir/liveness.h"
@@ -48,7 +48,8 @@ bool only_moves(Op op) { return op == Op::vec || op == Op::select || op == Op::p
 
 // Whether the same operation means the same at 32 bits.
 bool is_lowered(const Inst& inst) {
-  const bool depends_on_width = inst.op == Op::load || inst.op == Op::store || inst.op == Op::bitcast || inst.op == Op::repack;
+  const bool depends_on_width =
+      inst.op == Op::load || inst.op == Op::store || inst.op == Op::bitcast || inst.op == Op::repack;
   return !inst.is(flag::precise) && !depends_on_width && (inst.is(flag::mediump) || is_conversion(inst.op));
 }
 
@@ -84,7 +85,8 @@ std::vector<uint8_t> choose_widened(const Shader& shader, bool (*widens)(const I
     const bool is_free = is_lowered(inst) || (only_moves(inst.op) && !inst.is(flag::precise));
     if (has_halves[id]) gains[leader(id)] += is_free ? gain_at_16_bits(function, inst) : pinned;
   }
-  for (Id id = 0; id < function.size(); ++id) has_halves[id] = has_halves[id] && widens(function[id], gains[leader(id)]);
+  for (Id id = 0; id < function.size(); ++id)
+    has_halves[id] = has_halves[id] && widens(function[id], gains[leader(id)]);
   return has_halves;
 }
 
@@ -96,14 +98,17 @@ class Widener final : public Rewriter {
  private:
   // What was a half, at the width of its user.
   Ref for_user(Id user, Ref half) {
-    if (widened_[user] && half.is_constant() && b.type_of(half).scalar() == Scalar::f16) return b.constant(b.value_of(half).widened());
-    return widened_[user] ? b.convert(Op::widen, Scalar::f32, half) : b.convert(Op::narrow, Scalar::f16, half);
+    if (widened_[user] && half.is_constant() && b.type_of(half).scalar() == Scalar::f16)
+      return b.constant(b.value_of(half).widened());
+    return widened_[user] ? b.convert(Op::widen, Scalar::f32, half)
+                          : b.convert(Op::narrow, Scalar::f16, half);
   }
 
   Ref visit(Id id, const Inst& inst, Refs operands) override {
     RefList fitted(operands);
     for (size_t i = 0; i < operands.size(); ++i)
-      if (operands[i] && b.shader().type_of(old, old.operands(inst)[i]).scalar() == Scalar::f16) fitted[i] = for_user(id, operands[i]);
+      if (operands[i] && b.shader().type_of(old, old.operands(inst)[i]).scalar() == Scalar::f16)
+        fitted[i] = for_user(id, operands[i]);
     if (!widened_[id]) return b.clone(inst, fitted);
     if (is_conversion(inst.op)) return fitted[0];
     Inst wide = inst;
@@ -125,7 +130,9 @@ class Widener final : public Rewriter {
 };
 
 void widen_where(Shader& shader, bool (*widens)(const Inst&, int64_t)) {
-  if (std::ranges::none_of(shader.entry().insts, [](const Inst& inst) { return inst.type.scalar() == Scalar::f16; })) return;
+  if (std::ranges::none_of(shader.entry().insts,
+                           [](const Inst& inst) { return inst.type.scalar() == Scalar::f16; }))
+    return;
   const std::vector<uint8_t> widened = choose_widened(shader, widens);
   if (std::ranges::count(widened, 1)) rewrite_with<Widener>(shader, shader.entry(), widened);
 }

@@ -19,7 +19,7 @@ struct Options {
   uint32_t source_version = 450;  ///< The number on the `#version` line.
   bool source_is_es = false;
   Diagnostics* warnings = nullptr;  ///< Receives those that need data flow, if set.
-  bool nan_clamp = false;  ///< `min`, `max` and `clamp` prefer the operand that is not NaN.
+  bool nan_clamp = false;           ///< `min`, `max` and `clamp` prefer the operand that is not NaN.
   std::string_view entry_point = "main";
 };
 

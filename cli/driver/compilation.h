@@ -43,7 +43,8 @@ class Compilation {
   /// What both of those do for a stage by itself.
   ir::Shader translate_parsed(const frontend::ParsedShader& parsed, const frontend::Options& options,
                               frontend::PrecisionReport* report);
-  /// For `mezzo opt`: the input as IR, after the named passes. `translate` calls this when the settings say so.
+  /// For `mezzo opt`: the input as IR, after the named passes. `translate` calls this when the settings say
+  /// so.
   ir::Shader read_ir(ir::Origins origins);
   passes::PipelineOptions pipeline_options();
 

@@ -48,7 +48,8 @@ rdna2::Compiled compile_to_isa(Compilation& compilation, const IsaDetails& detai
 
 std::string emit_isa(Compilation& compilation) {
   std::vector<rdna2::machine::LiveRegisters> live;
-  const rdna2::Compiled compiled = compile_to_isa(compilation, {.live_registers = compilation.settings.live_registers ? &live : nullptr});
+  const rdna2::Compiled compiled =
+      compile_to_isa(compilation, {.live_registers = compilation.settings.live_registers ? &live : nullptr});
   return compilation.present(list_isa(compiled.assembly, live));
 }
 

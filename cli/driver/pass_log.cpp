@@ -14,7 +14,8 @@ namespace mezzo::cli {
 namespace {
 
 bool names(const std::vector<std::string>& passes, std::string_view name) {
-  return std::ranges::any_of(passes, [&](const std::string& wanted) { return wanted == name || wanted == "all"; });
+  return std::ranges::any_of(passes,
+                             [&](const std::string& wanted) { return wanted == name || wanted == "all"; });
 }
 
 }  // namespace
@@ -36,14 +37,16 @@ void PassLog::after_pass(std::string_view name, const ir::Shader& shader) {
 
 void PassLog::rule_fired(const ir::Rule& rule, SourceLoc loc) {
   if (settings_.trace_rules)
-    entries_.push_back({fmt::format("{} rule: {}", rule.is_exact ? "exact" : "inexact", to_string(rule)), {}, loc});
+    entries_.push_back(
+        {fmt::format("{} rule: {}", rule.is_exact ? "exact" : "inexact", to_string(rule)), {}, loc});
 }
 
 void PassLog::after_step(std::string_view name, const std::function<Listing(bool colour)>& list) {
   if (!is_wanted()) return;
   record(name);
   const bool colour = uses_colour(settings_.colour, STDERR_FILENO);
-  if (names(settings_.print_before, name) && !previous_.text.empty()) entries_.push_back({fmt::format("before {}", name), previous_});
+  if (names(settings_.print_before, name) && !previous_.text.empty())
+    entries_.push_back({fmt::format("before {}", name), previous_});
   if (!settings_.print_before.empty()) previous_ = list(colour);
   if (names(settings_.print_after, name)) entries_.push_back({fmt::format("after {}", name), list(colour)});
 
@@ -51,7 +54,8 @@ void PassLog::after_step(std::string_view name, const std::function<Listing(bool
     Listing plain = list(false);
     if (plain.text != previous_plain_) {
       if (names(settings_.print_changes, name))
-        entries_.push_back({fmt::format("changed by {}", name), {line_diff(previous_plain_, plain.text, colour)}});
+        entries_.push_back(
+            {fmt::format("changed by {}", name), {line_diff(previous_plain_, plain.text, colour)}});
       previous_plain_ = plain.text;
       if (steps) steps->push_back({std::string(name), std::move(plain)});
     }

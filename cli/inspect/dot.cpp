@@ -14,7 +14,8 @@ std::string label_line(std::string_view line) {
   line.remove_prefix(std::min(line.size(), line.find_first_not_of(' ')));
   if (line.ends_with(" {")) line.remove_suffix(2);
   std::string escaped;
-  for (const char c : line) escaped += c == '"' || c == '\\' ? std::string{'\\', c} : c == '&' ? "&amp;" : std::string{c};
+  for (const char c : line)
+    escaped += c == '"' || c == '\\' ? std::string{'\\', c} : c == '&' ? "&amp;" : std::string{c};
   return escaped + "\\l";
 }
 
@@ -29,7 +30,9 @@ std::string control_flow_graph(const Shader& shader) {
 
   std::string graph = "digraph shader {\n  node [shape=box, fontname=monospace, fontsize=10];\n", label;
   Id box = 0;
-  const auto arrow = [&](Id marker, std::string_view attributes) { graph += fmt::format("  b{} -> b{}{};\n", box, marker + 1, attributes); };
+  const auto arrow = [&](Id marker, std::string_view attributes) {
+    graph += fmt::format("  b{} -> b{}{};\n", box, marker + 1, attributes);
+  };
   for (Id id = 0; id < function.size(); ++id) {
     const Op op = function[id].op;
     if (op == Op::else_ || op == Op::end_if || op == Op::end_loop) {
@@ -44,7 +47,8 @@ std::string control_flow_graph(const Shader& shader) {
       arrow(id, " [label=true]");
       arrow(function.else_of(id), " [label=false]");
     } else if (op != Op::return_) {
-      arrow(op == Op::loop ? id : function.target_of(id), op == Op::repeat ? " [style=dashed, constraint=false]" : "");
+      arrow(op == Op::loop ? id : function.target_of(id),
+            op == Op::repeat ? " [style=dashed, constraint=false]" : "");
     }
     box = id + 1;
   }

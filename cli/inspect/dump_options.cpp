@@ -26,7 +26,7 @@ constexpr Step spirv_steps[] = {
 constexpr Step isa_steps[] = {
     {"expand_indices", "turn small arrays with dynamic indices into selects"},
     {"legalize", "split vectors, and expand derefs and built-ins"},
-    
+
     {"dead_machine_code", "drop unused machine instructions"},
     {"sink_instructions", "move instructions towards their uses"},
     {"batch_loads", "issue loads early and together"},
@@ -38,8 +38,11 @@ constexpr Step isa_steps[] = {
 
 Option dump_option(std::string_view name, std::string_view help, std::vector<std::string>& passes) {
   return {name, "PASS|all", help, [&passes](Text pass) {
-            const auto is_among = [&](const auto& steps) { return std::ranges::count(steps, pass, &Step::name) != 0; };
-            if (pass != "all" && pass != translation.name && !passes::find_pass(pass) && !is_among(spirv_steps) && !is_among(isa_steps))
+            const auto is_among = [&](const auto& steps) {
+              return std::ranges::count(steps, pass, &Step::name) != 0;
+            };
+            if (pass != "all" && pass != translation.name && !passes::find_pass(pass) &&
+                !is_among(spirv_steps) && !is_among(isa_steps))
               throw UsageError(fmt::format("'{}' is not a pass; --list-passes lists them", pass));
             passes.push_back(pass);
           }};
@@ -48,18 +51,25 @@ Option dump_option(std::string_view name, std::string_view help, std::vector<std
 }  // namespace
 
 void add_dump_options(std::vector<Option>& options, Settings& settings) {
-  const auto set_colour = [&](Text text) { settings.colour = ColourChoice(parse_choice(text, {"auto", "always", "never"})); };
-  options.insert(options.end(), {
-      dump_option("--print-before", "show the IR before a pass", settings.print_before),
-      dump_option("--print-after", "show the IR after a pass", settings.print_after),
-      dump_option("--print-changes", "show what a pass changed, as a diff", settings.print_changes),
-      {"--trace-rules", "", "name each algebraic rule that fires", [&](Text) { settings.trace_rules = true; }},
-      {"--time-passes", "", "show the time that each step takes", [&](Text) { settings.time_passes = true; }},
-      {"--interleave", "", "show source lines in IR and ISA", [&](Text) { settings.interleave = true; }},
-      {"--live-registers", "", "count the live registers beside each instruction", [&](Text) { settings.live_registers = true; }},
-      {"--color", "auto|always|never", "default: on a terminal, unless NO_COLOR is set", set_colour},
-      {"--colour", "auto|always|never", "", set_colour},
-  });
+  const auto set_colour = [&](Text text) {
+    settings.colour = ColourChoice(parse_choice(text, {"auto", "always", "never"}));
+  };
+  options.insert(
+      options.end(),
+      {
+          dump_option("--print-before", "show the IR before a pass", settings.print_before),
+          dump_option("--print-after", "show the IR after a pass", settings.print_after),
+          dump_option("--print-changes", "show what a pass changed, as a diff", settings.print_changes),
+          {"--trace-rules", "", "name each algebraic rule that fires",
+           [&](Text) { settings.trace_rules = true; }},
+          {"--time-passes", "", "show the time that each step takes",
+           [&](Text) { settings.time_passes = true; }},
+          {"--interleave", "", "show source lines in IR and ISA", [&](Text) { settings.interleave = true; }},
+          {"--live-registers", "", "count the live registers beside each instruction",
+           [&](Text) { settings.live_registers = true; }},
+          {"--color", "auto|always|never", "default: on a terminal, unless NO_COLOR is set", set_colour},
+          {"--colour", "auto|always|never", "", set_colour},
+      });
 }
 
 Option passes_option(std::vector<std::string>& passes) {
@@ -67,7 +77,8 @@ Option passes_option(std::vector<std::string>& passes) {
             while (!list.empty()) {
               const std::string_view name = list.substr(0, list.find(','));
               list.remove_prefix(std::min(list.size(), name.size() + 1));
-              if (!passes::find_pass(name)) throw UsageError(fmt::format("'{}' is not a shared pass; --list-passes lists them", name));
+              if (!passes::find_pass(name))
+                throw UsageError(fmt::format("'{}' is not a shared pass; --list-passes lists them", name));
               passes.emplace_back(name);
             }
           }};

@@ -1,5 +1,5 @@
-// Gathers what the page shows as JSON. Its script puts shader text only into text nodes, and no `<` of that text
-// reaches the page, so nothing in a shader can close the data's element.
+// Gathers what the page shows as JSON. Its script puts shader text only into text nodes, and no `<` of that
+// text reaches the page, so nothing in a shader can close the data's element.
 #include "cli/inspect/html_report.h"
 
 #include <nlohmann/json.hpp>
@@ -35,8 +35,11 @@ class ReportData {
 
   void add_precision(const frontend::PrecisionReport& report) {
     for (const frontend::PrecisionDecision& decision : report.decisions)
-      data_["decisions"].push_back({{"row", row_of(decision.loc)}, {"what", decision.type + ' ' + decision.operation},
-                                    {"lowered", decision.lowered}, {"why", decision.cause.text}, {"cause", row_of(decision.cause.loc)}});
+      data_["decisions"].push_back({{"row", row_of(decision.loc)},
+                                    {"what", decision.type + ' ' + decision.operation},
+                                    {"lowered", decision.lowered},
+                                    {"why", decision.cause.text},
+                                    {"cause", row_of(decision.cause.loc)}});
   }
 
   void add_diagnostics(const Diagnostics& diagnostics) {
@@ -49,24 +52,28 @@ class ReportData {
     data_["shownStep"] = 0;
     for (const auto& [name, listing] : steps) {
       // The page opens on the optimized IR, before the back end takes it apart.
-      if (passes::find_pass(name) && data_["steps"].size() == data_["shownStep"].get<size_t>() + 1) data_["shownStep"] = data_["steps"].size();
+      if (passes::find_pass(name) && data_["steps"].size() == data_["shownStep"].get<size_t>() + 1)
+        data_["shownStep"] = data_["steps"].size();
       data_["steps"].push_back(listing_data(name, listing));
     }
   }
 
-  void add_isa(const rdna2::Compiled& compiled, const std::vector<rdna2::machine::LiveRegisters>& live, const Listing& listing) {
+  void add_isa(const rdna2::Compiled& compiled, const std::vector<rdna2::machine::LiveRegisters>& live,
+               const Listing& listing) {
     data_["isa"] = listing_data("isa", listing);
     for (const auto [vgprs, sgprs] : live) data_["vgprs"].push_back(vgprs), data_["sgprs"].push_back(sgprs);
     const rdna2::Statistics statistics = measure(compiled.assembly, compiled.metadata);
     for (const Figure& figure : figures())
-      data_["statistics"].push_back({{"name", figure.name}, {"value", figure.of(statistics)}, {"part", figure.is_part}});
+      data_["statistics"].push_back(
+          {{"name", figure.name}, {"value", figure.of(statistics)}, {"part", figure.is_part}});
   }
 
   void explain_missing_isa(std::string_view reason) { data_["noIsa"] = reason; }
 
   std::string script_text() const {
     std::string text;
-    for (const char c : data_.dump(-1, ' ', false, json::error_handler_t::replace)) c == '<' ? text += "\\u003c" : text += c;
+    for (const char c : data_.dump(-1, ' ', false, json::error_handler_t::replace))
+      c == '<' ? text += "\\u003c" : text += c;
     return text;
   }
 
@@ -94,7 +101,10 @@ class ReportData {
     size_t line_count;
   };
 
-  json data_ = {{"source", json::array()}, {"decisions", json::array()}, {"warnings", json::array()}, {"statistics", json::array()}};
+  json data_ = {{"source", json::array()},
+                {"decisions", json::array()},
+                {"warnings", json::array()},
+                {"statistics", json::array()}};
   std::vector<File> files_;
   std::unordered_map<std::string_view, size_t> line_numbers_;
 };

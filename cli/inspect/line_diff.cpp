@@ -1,5 +1,6 @@
-// Patience diff: lines that occur once in each text anchor the match. Nearly every line of SSA is such a line, and
-// the time stays n log n when a pass rewrites everything, where a shortest-edit search would be quadratic.
+// Patience diff: lines that occur once in each text anchor the match. Nearly every line of SSA is such a
+// line, and the time stays n log n when a pass rewrites everything, where a shortest-edit search would be
+// quadratic.
 #include "cli/inspect/line_diff.h"
 
 #include <fmt/core.h>
@@ -42,13 +43,15 @@ std::vector<Position> find_anchors(const Lines& before, const Lines& after) {
   for (size_t i = 0; i < before.size(); ++i) {
     const Seen& line = seen[before[i]];
     if (line.times_before != 1 || line.times_after != 1) continue;
-    auto pile = std::ranges::lower_bound(pile_tops, line.place_after, {}, [&](size_t card) { return cards[card].position.after; });
+    auto pile = std::ranges::lower_bound(pile_tops, line.place_after, {},
+                                         [&](size_t card) { return cards[card].position.after; });
     cards.push_back({{i, line.place_after}, pile == pile_tops.begin() ? SIZE_MAX : pile[-1]});
     if (pile == pile_tops.end()) pile = pile_tops.insert(pile, 0);
     *pile = cards.size() - 1;
   }
   std::vector<Position> anchors{{before.size(), after.size()}};
-  for (size_t card = pile_tops.empty() ? SIZE_MAX : pile_tops.back(); card != SIZE_MAX; card = cards[card].previous)
+  for (size_t card = pile_tops.empty() ? SIZE_MAX : pile_tops.back(); card != SIZE_MAX;
+       card = cards[card].previous)
     anchors.push_back(cards[card].position);
   std::ranges::reverse(anchors);
   return anchors;
@@ -88,12 +91,17 @@ std::string line_diff(std::string_view before_text, std::string_view after_text,
     for (size_t i = begin; i < end; ++i) out += styled(sign + std::string(lines[i]), style, colour) + '\n';
   };
   for (size_t first = 0, last = 0; first < changes.size(); first = ++last) {
-    while (last + 1 < changes.size() && changes[last + 1].begin.before - changes[last].end.before <= 2 * context_lines) ++last;
+    while (last + 1 < changes.size() &&
+           changes[last + 1].begin.before - changes[last].end.before <= 2 * context_lines)
+      ++last;
     const Position begin = changes[first].begin, end = changes[last].end;
-    const size_t lead = std::min(context_lines, begin.before), trail = std::min(context_lines, before.size() - end.before);
-    out += styled(fmt::format("@@ -{},{} +{},{} @@", begin.before - lead + 1, end.before - begin.before + lead + trail,
-                              begin.after - lead + 1, end.after - begin.after + lead + trail),
-                  Style::note, colour) + '\n';
+    const size_t lead = std::min(context_lines, begin.before),
+                 trail = std::min(context_lines, before.size() - end.before);
+    out += styled(fmt::format("@@ -{},{} +{},{} @@", begin.before - lead + 1,
+                              end.before - begin.before + lead + trail, begin.after - lead + 1,
+                              end.after - begin.after + lead + trail),
+                  Style::note, colour) +
+           '\n';
     size_t shown = begin.before - lead;
     for (size_t i = first; i <= last; shown = changes[i++].end.before) {
       show(before, shown, changes[i].begin.before, ' ', Style::plain);

@@ -18,7 +18,8 @@ struct Listing {
 Listing list_ir(const ir::Shader& shader, bool locations = false, bool colour = false);
 
 /// `live` is empty, or has an entry for each instruction. The text still assembles.
-Listing list_isa(const rdna2::Assembly& assembly, const std::vector<rdna2::machine::LiveRegisters>& live = {});
+Listing list_isa(const rdna2::Assembly& assembly,
+                 const std::vector<rdna2::machine::LiveRegisters>& live = {});
 
 /// The text, with each source line as a comment above the lines that came from it.
 std::string interleaved(const Listing& listing, const SourceMap& sources, bool colour);

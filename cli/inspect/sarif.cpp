@@ -10,12 +10,15 @@ namespace {
 
 using nlohmann::json;
 
-std::string dump(const json& value, int indent) { return value.dump(indent, ' ', false, json::error_handler_t::replace); }
+std::string dump(const json& value, int indent) {
+  return value.dump(indent, ' ', false, json::error_handler_t::replace);
+}
 
 std::string uri_of(std::string_view path) {
   std::string uri = path.starts_with('/') ? "file://" : "";
   for (const char c : path) {
-    const bool is_plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '-' && c <= '9') || c == '_' || c == '~';
+    const bool is_plain =
+        (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '-' && c <= '9') || c == '_' || c == '~';
     uri += is_plain ? std::string{c} : fmt::format("%{:02X}", uint8_t(c));
   }
   return uri;
@@ -61,17 +64,24 @@ std::string sarif_results(const Diagnostics& diagnostics, const SourceMap& sourc
                        {"level", severity == Severity::error ? "error" : "warning"},
                        {"message", message_of(message)},
                        {"locations", json::array({location_of(sources, loc)})}});
-    for (SourceLoc at = sources.files[loc.file].included_from; at.known(); at = sources.files[at.file].included_from)
+    for (SourceLoc at = sources.files[loc.file].included_from; at.known();
+         at = sources.files[at.file].included_from)
       relate(results.back(), sources, at, "included from here");
   }
   return dump(results, -1);
 }
 
 std::string sarif_log(std::span<const std::string> results) {
-  json run = {{"tool", {{"driver", {{"name", "mezzo"}}}}}, {"columnKind", "unicodeCodePoints"}, {"results", json::array()}};
+  json run = {{"tool", {{"driver", {{"name", "mezzo"}}}}},
+              {"columnKind", "unicodeCodePoints"},
+              {"results", json::array()}};
   for (const std::string& of_one_compile : results)
     for (const json& result : json::parse(of_one_compile)) run["results"].push_back(result);
-  return dump({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}, {"runs", json::array({run})}}, 2) + '\n';
+  return dump({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+               {"version", "2.1.0"},
+               {"runs", json::array({run})}},
+              2) +
+         '\n';
 }
 
 }  // namespace mezzo::cli

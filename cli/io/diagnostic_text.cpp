@@ -58,7 +58,8 @@ std::string diagnostic_text(const Diagnostics& diagnostics, const SourceMap& sou
     if (loc.file != previous_file) text += include_chain(sources, loc);
     previous_file = loc.file;
     text += fmt::format("{}: {}: {}", styled(location_text(sources, loc), Style::strong, colour),
-                        styled(severities[size_t(severity)], styles[size_t(severity)], colour), printable(message));
+                        styled(severities[size_t(severity)], styles[size_t(severity)], colour),
+                        printable(message));
     text += name.empty() ? "\n" : fmt::format(" [-W{}]\n", name);
     if (++count <= most_excerpts) text += excerpt(sources.line_text(loc), loc.column);
   }

@@ -22,7 +22,14 @@ struct Declared {
   static Declared of(std::string_view name, const glslang::TSourceLoc& loc, const glslang::TType& type,
                      Kind kind) {
     const glslang::TQualifier& qualifier = type.getQualifier();
-    return {name, loc, qualifier.precision, qualifier.storage, type.getBasicType(), kind, qualifier.noContraction || qualifier.invariant, type.isVector()};
+    return {name,
+            loc,
+            qualifier.precision,
+            qualifier.storage,
+            type.getBasicType(),
+            kind,
+            qualifier.noContraction || qualifier.invariant,
+            type.isVector()};
   }
 };
 

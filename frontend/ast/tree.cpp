@@ -32,7 +32,8 @@ std::string element_name(const TType& type) {
   if (type.isStruct() || type.isReference()) return std::string(view(type.getTypeName()));
   if (type.isVector()) return fmt::format("{}vec{}", prefix, type.getVectorSize());
   if (!type.isMatrix()) return std::string(view(type.getBasicTypeString()));
-  if (type.getMatrixCols() == type.getMatrixRows()) return fmt::format("{}mat{}", prefix, type.getMatrixCols());
+  if (type.getMatrixCols() == type.getMatrixRows())
+    return fmt::format("{}mat{}", prefix, type.getMatrixCols());
   return fmt::format("{}mat{}x{}", prefix, type.getMatrixCols(), type.getMatrixRows());
 }
 

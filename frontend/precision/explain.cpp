@@ -30,7 +30,8 @@ DeclarationKind kind_of(const Declared& declared) {
 
 std::string describe_declaration(const Declared& declared, Level level) {
   const char* precision = level == Level::high ? "highp" : declared.precision == EpqLow ? "lowp" : "mediump";
-  return fmt::format("'{}' {} {}", declared.name, declared.kind == Declared::Kind::result ? "returns" : "is", precision);
+  return fmt::format("'{}' {} {}", declared.name, declared.kind == Declared::Kind::result ? "returns" : "is",
+                     precision);
 }
 
 std::string describe_witness(const ParsedShader& shader, const Verdict& verdict) {
@@ -58,7 +59,8 @@ std::pair<bool, PrecisionCause> with_cost(const Verdict& verdict, bool pays, Pre
 }  // namespace
 
 /// The declaration's index is that of the table here; report_precision renumbers it.
-PrecisionCause describe_cause(const ParsedShader& shader, const PrecisionTable& table, const Verdict& verdict) {
+PrecisionCause describe_cause(const ParsedShader& shader, const PrecisionTable& table,
+                              const Verdict& verdict) {
   if (verdict.reason == PrecisionReason::declaration) {
     const Declared& declared = table.declarations[verdict.declaration].declared;
     return {verdict.reason, locate(declared.loc), verdict.declaration,
@@ -68,9 +70,11 @@ PrecisionCause describe_cause(const ParsedShader& shader, const PrecisionTable& 
   return {verdict.reason, locate(verdict.witness->getLoc()), std::nullopt, describe_witness(shader, verdict)};
 }
 
-std::pair<bool, PrecisionCause> explain_width(const ParsedShader& shader, const PrecisionTable& table, const Node& node) {
+std::pair<bool, PrecisionCause> explain_width(const ParsedShader& shader, const PrecisionTable& table,
+                                              const Node& node) {
   const Verdict& verdict = *table.verdicts.find(key_of(&node));
-  return with_cost(verdict, table.is_worth_narrowing(node.getType()) && table.is_worth_narrowing(deciding_type(node)),
+  return with_cost(verdict,
+                   table.is_worth_narrowing(node.getType()) && table.is_worth_narrowing(deciding_type(node)),
                    describe_cause(shader, table, verdict));
 }
 
@@ -83,12 +87,16 @@ PrecisionReport report_precision(const ParsedShader& shader, const PrecisionTabl
     const Verdict& verdict = table.declarations[i].verdict;
     if (verdict.level == Level::none) continue;
     DeclarationName name{std::string(declared.name), locate(declared.loc)};
-    uint32_t& known = by_place[std::hash<std::string>{}(name.name) ^ uint64_t(name.loc.line) << 16 ^ name.loc.column];
+    uint32_t& known =
+        by_place[std::hash<std::string>{}(name.name) ^ uint64_t(name.loc.line) << 16 ^ name.loc.column];
     if (known == 0 || report.declarations[known - 1].name != name) {
-      const bool highp = verdict.level == Level::high || (declared.precision != EpqLow && declared.precision != EpqMedium);
+      const bool highp =
+          verdict.level == Level::high || (declared.precision != EpqLow && declared.precision != EpqMedium);
       const TType shape(declared.scalar, EvqTemporary, declared.is_vector ? 2 : 1);
-      auto [lowered, cause] = with_cost(verdict, table.is_worth_narrowing(shape), describe_cause(shader, table, verdict));
-      report.declarations.push_back({std::move(name), kind_of(declared), declared.scalar == EbtFloat, highp, lowered, std::move(cause)});
+      auto [lowered, cause] =
+          with_cost(verdict, table.is_worth_narrowing(shape), describe_cause(shader, table, verdict));
+      report.declarations.push_back({std::move(name), kind_of(declared), declared.scalar == EbtFloat, highp,
+                                     lowered, std::move(cause)});
       known = uint32_t(report.declarations.size());
     }
     renumbered[i] = known - 1;
@@ -96,7 +104,8 @@ PrecisionReport report_precision(const ParsedShader& shader, const PrecisionTabl
   for (const TIntermOperator* node : table.operations) {
     if (node->getBasicType() == EbtSampler || node->getBasicType() == EbtVoid) continue;
     auto [lowered, cause] = explain_width(shader, table, *node);
-    report.decisions.push_back({locate(node->getLoc()), operation_name(*node, *shader.facts), type_name(node->getType()), lowered, std::move(cause)});
+    report.decisions.push_back({locate(node->getLoc()), operation_name(*node, *shader.facts),
+                                type_name(node->getType()), lowered, std::move(cause)});
   }
   const auto renumber = [&](PrecisionCause& cause) {
     if (cause.declaration) cause.declaration = renumbered[*cause.declaration];

@@ -16,25 +16,28 @@ namespace {
 bool is_integer(const TType& type) { return type.getBasicType() == EbtInt || type.getBasicType() == EbtUint; }
 
 bool has_packed_form(TOperator op) {
-  return op == EOpNegative || op == EOpBitwiseNot || within(op, EOpAdd, EOpMul) || op == EOpVectorTimesScalar ||
-         within(op, EOpRightShift, EOpExclusiveOr) || within(op, EOpMin, EOpClamp);
+  return op == EOpNegative || op == EOpBitwiseNot || within(op, EOpAdd, EOpMul) ||
+         op == EOpVectorTimesScalar || within(op, EOpRightShift, EOpExclusiveOr) ||
+         within(op, EOpMin, EOpClamp);
 }
 
 bool is_packed(const PrecisionTable& table, const Node& node) {
-  return node.isVector() && is_integer(node.getType()) && has_packed_form(applied_operator(operator_of(node))) &&
-         table.lowered(node);
+  return node.isVector() && is_integer(node.getType()) &&
+         has_packed_form(applied_operator(operator_of(node))) && table.lowered(node);
 }
 
 bool is_private_vector(const Node& node) {
   const TIntermSymbol* variable = root_of(node).getAsSymbolNode();
-  return variable && node.isVector() && !variable->getQualifier().isIo() && variable->getQualifier().storage != EvqShared;
+  return variable && node.isVector() && !variable->getQualifier().isIo() &&
+         variable->getQualifier().storage != EvqShared;
 }
 
 }  // namespace
 
 IntegerWidths profitable_integer_widths(const PrecisionTable& table) {
   // An exact result must not depend on what else the shader holds.
-  if (std::any_of(table.declarations.begin(), table.declarations.end(), [](const auto& state) { return state.declared.exact; }))
+  if (std::any_of(table.declarations.begin(), table.declarations.end(),
+                  [](const auto& state) { return state.declared.exact; }))
     return IntegerWidths::none;
   int packed = 0, conversions = 0;
   FlatMap<bool> converted;
@@ -56,7 +59,8 @@ IntegerWidths profitable_integer_widths(const PrecisionTable& table) {
 }
 
 bool PrecisionTable::is_worth_narrowing(const TType& type) const {
-  return !is_integer(type) || integers == IntegerWidths::all || (integers == IntegerWidths::vectors && type.isVector());
+  return !is_integer(type) || integers == IntegerWidths::all ||
+         (integers == IntegerWidths::vectors && type.isVector());
 }
 
 const TType& deciding_type(const Node& node) {

@@ -91,7 +91,8 @@ class Printer {
   void print_operator(const TIntermOperator& node, int depth) {
     switch (node.getOp()) {
       case EOpFunction:
-        declaration(&node, "function", function_name(*node.getAsAggregate()), node.getType(), key_of(&node), depth);
+        declaration(&node, "function", function_name(*node.getAsAggregate()), node.getType(), key_of(&node),
+                    depth);
         return children(node, depth + 1);
       case EOpNull:
       case EOpSequence:
@@ -114,7 +115,8 @@ class Printer {
 
   static std::string selector(const TIntermBinary& access) {
     std::string name = ".";
-    if (access.getOp() == EOpIndexDirectStruct) return name += view(selected_member(access).type->getFieldName());
+    if (access.getOp() == EOpIndexDirectStruct)
+      return name += view(selected_member(access).type->getFieldName());
     if (access.getOp() == EOpIndexDirect) return name += "xyzw"[constant_index(*access.getRight())];
     for (const TIntermNode* lane : access.getRight()->getAsAggregate()->getSequence())
       name += "xyzw"[constant_index(*lane)];

@@ -33,7 +33,8 @@ Range power(Range base, Range exponent) {
 }
 
 bool same_variable(const Node& a, const Node& b) {
-  return a.getAsSymbolNode() && b.getAsSymbolNode() && a.getAsSymbolNode()->getId() == b.getAsSymbolNode()->getId();
+  return a.getAsSymbolNode() && b.getAsSymbolNode() &&
+         a.getAsSymbolNode()->getId() == b.getAsSymbolNode()->getId();
 }
 
 Range range_of_constant(const TIntermConstantUnion& constant) {
@@ -54,7 +55,8 @@ Range Ranges::of(const Node& value) const {
   constexpr int most_steps = 8;
   const Node* node = &value;
   for (int step = 0; node && step < most_steps; ++step) {
-    if (const TIntermConstantUnion* constant = node->getAsConstantUnion()) return range_of_constant(*constant);
+    if (const TIntermConstantUnion* constant = node->getAsConstantUnion())
+      return range_of_constant(*constant);
     if (const TIntermSymbol* symbol = node->getAsSymbolNode()) {
       const DeclarationState* state = table_.declaration_at(key_of(*symbol));
       const TStorageQualifier storage = symbol->getQualifier().storage;

@@ -12,12 +12,12 @@ using namespace glslang;
 
 namespace {
 
-
 bool follows_all_operands(TOperator op) {
   if (op == EOpIsNan || op == EOpIsInf) return true;
-  return within(op, EOpNegative, EOpCopyObject) || is_conversion(op) || within(op, EOpAdd, EOpMatrixTimesScalar) ||
-         within(op, EOpRadians, EOpSmoothStep) || op == EOpFma || within(op, EOpLength, EOpFwidthCoarse) ||
-         within(op, EOpMatrixTimesMatrix, EOpTranspose) || is_constructor(op);
+  return within(op, EOpNegative, EOpCopyObject) || is_conversion(op) ||
+         within(op, EOpAdd, EOpMatrixTimesScalar) || within(op, EOpRadians, EOpSmoothStep) || op == EOpFma ||
+         within(op, EOpLength, EOpFwidthCoarse) || within(op, EOpMatrixTimesMatrix, EOpTranspose) ||
+         is_constructor(op);
 }
 
 /// The result has the precision of the sampler or image.
@@ -123,12 +123,14 @@ std::optional<double> first_misfit(const TIntermConstantUnion& constant) {
 
 std::string operation_name(const TIntermOperator& node, const ParseFacts& facts) {
   const TOperator op = node.getOp();
-  if (is_constructor(op) || within(op, EOpConvInt8ToBool, EOpConvUvec2ToAccStruct)) return type_name(node.getType());
+  if (is_constructor(op) || within(op, EOpConvInt8ToBool, EOpConvUvec2ToAccStruct))
+    return type_name(node.getType());
   if (op == EOpFunctionCall) return std::string(function_name(*node.getAsAggregate()));
   if (is_assignment(op)) return std::string(operator_symbol(applied_operator(op))) + "=";
   std::string_view name = node.getAsBinaryNode() ? "" : function_form(op);
   if (name.empty()) name = operator_symbol(op);
-  if (const std::string_view* spelled = facts.built_in_names.find(op); spelled && name.empty()) name = *spelled;
+  if (const std::string_view* spelled = facts.built_in_names.find(op); spelled && name.empty())
+    name = *spelled;
   return std::string(name.empty() ? "built-in function" : name);
 }
 

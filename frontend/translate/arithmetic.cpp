@@ -213,7 +213,8 @@ Ref all_equal(ir::Builder& b, Ref left, Ref right) {
   return equal.lanes() == 1 ? equal : b.op(Op::all, {equal});
 }
 
-std::optional<Rvalue> apply(ir::Builder& b, TOperator op, TBasicType type, const TType& result_type, Arguments x) {
+std::optional<Rvalue> apply(ir::Builder& b, TOperator op, TBasicType type, const TType& result_type,
+                            Arguments x) {
   if (const auto simple = lanewise_op(op, type)) return lanewise(b, *simple, x);
   if (const auto whole = whole_vector_op(op)) return b.op(*whole, all_columns(x));
   const Ref first = x[0][0];
@@ -222,7 +223,9 @@ std::optional<Rvalue> apply(ir::Builder& b, TOperator op, TBasicType type, const
     return b.convert(Op::bitcast, scalar_of(result_type.getBasicType()), first);
   if ((op >= EOpPackDouble2x32 && op <= EOpUnpack8) || op == EOpConvUvec2ToPtr || op == EOpConvPtrToUvec2)
     return b.op(Op::repack, column_type(result_type), {first});
-  const auto scaled = [&](double factor) { return b.op(Op::fmul, {first, b.real(b.type_of(first), factor)}); };
+  const auto scaled = [&](double factor) {
+    return b.op(Op::fmul, {first, b.real(b.type_of(first), factor)});
+  };
   switch (op) {
     case EOpCopyObject:
     case EOpConvUint64ToPtr:
@@ -237,7 +240,8 @@ std::optional<Rvalue> apply(ir::Builder& b, TOperator op, TBasicType type, const
     case EOpDegrees: return scaled(180 / std::numbers::pi);
     case EOpAtan: return lanewise(b, x.size() == 1 ? Op::fatan : Op::fatan2, x);
     case EOpMix:
-      return b.type_of(x[2][0]).is_bool() ? lanewise(b, Op::select, {x[2], x[1], x[0]}) : lanewise(b, Op::fmix, x);
+      return b.type_of(x[2][0]).is_bool() ? lanewise(b, Op::select, {x[2], x[1], x[0]})
+                                          : lanewise(b, Op::fmix, x);
     case EOpRefract:
       return b.op(Op::frefract, {first, x[1][0], b.convert(Op::f2f, b.type_of(first).scalar(), x[2][0])});
     case EOpMin3:

@@ -107,8 +107,9 @@ void warn_of_shared_bindings(const Context& context) {
     const ir::Variable* owner = std::exchange(owners[variable.qualifiers.binding], &variable);
     if (!owner || class_of(shader, *owner) == class_of(shader, variable)) continue;
     context.diagnostics.warning(variable.loc, "shared-binding",
-                                "in Vulkan, binding " + std::to_string(variable.qualifiers.binding) + " also belongs to '" +
-                                    interface_name(shader, *owner) + "'; the -f...-binding-base options keep kinds of resource apart");
+                                "in Vulkan, binding " + std::to_string(variable.qualifiers.binding) +
+                                    " also belongs to '" + interface_name(shader, *owner) +
+                                    "'; the -f...-binding-base options keep kinds of resource apart");
   }
 }
 
@@ -130,7 +131,8 @@ InterfacePlan assign_interface(const Context& context, std::span<const Slots> sl
   }
   for (size_t i = 0; i < assigned.size(); ++i)
     if (stage.fields[i]) *stage.fields[i] = *assigned[i].number;
-  if (context.targets_vulkan() && context.parsed.language.dialect == Dialect::opengl) warn_of_shared_bindings(context);
+  if (context.targets_vulkan() && context.parsed.language.dialect == Dialect::opengl)
+    warn_of_shared_bindings(context);
   return std::move(stage.items);
 }
 

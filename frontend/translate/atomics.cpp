@@ -13,12 +13,15 @@ using ir::Scope;
 namespace {
 
 constexpr uint8_t acquire_release = MemoryOrder::acquire | MemoryOrder::release;
-constexpr uint8_t all_storage = MemoryOrder::buffer | MemoryOrder::shared | MemoryOrder::image | MemoryOrder::atomic_counter;
+constexpr uint8_t all_storage =
+    MemoryOrder::buffer | MemoryOrder::shared | MemoryOrder::image | MemoryOrder::atomic_counter;
 
 /// From a gl_Scope constant.
 Scope scope_named(uint32_t value, SourceLoc loc) {
-  constexpr Scope scopes[] = {Scope::device, Scope::workgroup, Scope::subgroup, Scope::invocation, Scope::queue_family, Scope::shader_call};
-  if (value < 1 || value > std::size(scopes)) throw CompileError(loc, "the scope is none of the gl_Scope constants");
+  constexpr Scope scopes[] = {Scope::device,     Scope::workgroup,    Scope::subgroup,
+                              Scope::invocation, Scope::queue_family, Scope::shader_call};
+  if (value < 1 || value > std::size(scopes))
+    throw CompileError(loc, "the scope is none of the gl_Scope constants");
   return scopes[value - 1];
 }
 
@@ -72,13 +75,17 @@ uint8_t storage_of_barrier(TOperator op) {
 
 }  // namespace
 
-Scope Translator::device_scope() const { return context_.tree.usingVulkanMemoryModel() ? Scope::queue_family : Scope::device; }
+Scope Translator::device_scope() const {
+  return context_.tree.usingVulkanMemoryModel() ? Scope::queue_family : Scope::device;
+}
 
 /// From the scope, storage and semantics arguments that start at `first`.
 MemoryOrder Translator::memory_order(const Operands& operands, size_t first) {
-  const auto argument = [&](size_t i) { return first + i < operands.size() ? literal(operands[first + i], "a scope or semantics") : 0; };
+  const auto argument = [&](size_t i) {
+    return first + i < operands.size() ? literal(operands[first + i], "a scope or semantics") : 0;
+  };
   return {scope_named(argument(0), b_.loc), storage_named(argument(1) | argument(3)),
-                          semantics_named(argument(2)), semantics_named(argument(4))};
+          semantics_named(argument(2)), semantics_named(argument(4))};
 }
 
 /// `image` holds the operands that name a texel, or is null for an atomic on a variable.
@@ -97,7 +104,8 @@ Ref Translator::atomic(const Operator& node, size_t next, TextureOperands* image
   locate_at(node);
   if (op == EOpAtomicSubtract || op == EOpAtomicCounterSubtract) data = b_.op(Op::ineg, {data});
 
-  const MemoryOrder order = next < operands.size() ? memory_order(operands, next) : MemoryOrder{device_scope()};
+  const MemoryOrder order =
+      next < operands.size() ? memory_order(operands, next) : MemoryOrder{device_scope()};
   const ir::ValueType result = kind == AtomicOp::store ? ir::Scalar::none : scalar_of(type);
   if (image) {
     (*image)[ir::TextureSlot::data] = data;
@@ -110,7 +118,8 @@ Ref Translator::atomic(const Operator& node, size_t next, TextureOperands* image
 
 void Translator::workgroup_barrier() {
   const bool orders_outputs = context_.shader.stage == Stage::tess_control;
-  MemoryOrder order{Scope::workgroup, orders_outputs ? MemoryOrder::output : MemoryOrder::shared, acquire_release};
+  MemoryOrder order{Scope::workgroup, orders_outputs ? MemoryOrder::output : MemoryOrder::shared,
+                    acquire_release};
   // Outside the Vulkan memory model, the barrier itself orders a tessellation control shader's outputs.
   if (orders_outputs && !context_.tree.usingVulkanMemoryModel()) order = {Scope::invocation};
   b_.op(Op::barrier, ir::Refs(), uint32_t(Scope::workgroup), order.packed());
@@ -124,7 +133,9 @@ void Translator::barrier(const Operator& node) {
   const Scope waits = op == EOpBarrier           ? scope_named(literal(operands[0], "a scope"), b_.loc)
                       : op == EOpSubgroupBarrier ? Scope::subgroup
                                                  : Scope::none;
-  const Scope scope = op >= EOpSubgroupBarrier ? Scope::subgroup : op == EOpGroupMemoryBarrier ? Scope::workgroup : device_scope();
+  const Scope scope = op >= EOpSubgroupBarrier      ? Scope::subgroup
+                      : op == EOpGroupMemoryBarrier ? Scope::workgroup
+                                                    : device_scope();
   const MemoryOrder order = operands.size() > 0 ? memory_order(operands, op == EOpBarrier)
                                                 : MemoryOrder{scope, storage_of_barrier(op), acquire_release};
   b_.op(Op::barrier, ir::Refs(), uint32_t(waits), order.packed());

@@ -56,11 +56,26 @@ std::optional<Op> direct_op(TOperator op) {
 ir::RayQueryField ray_query_field(TOperator op) {
   using enum ir::RayQueryField;
   // In glslang's order.
-  constexpr ir::RayQueryField fields[] = {
-      type, ray_t_min, ray_flags, t, instance_custom_index, instance_id, binding_table_offset, geometry_index,
-      primitive_index, barycentrics, front_face, candidate_aabb_opaque, object_ray_direction, object_ray_origin,
-      world_ray_direction, world_ray_origin, object_to_world, world_to_object};
-  static_assert(std::size(fields) == EOpRayQueryGetIntersectionWorldToObject - EOpRayQueryGetIntersectionType + 1);
+  constexpr ir::RayQueryField fields[] = {type,
+                                          ray_t_min,
+                                          ray_flags,
+                                          t,
+                                          instance_custom_index,
+                                          instance_id,
+                                          binding_table_offset,
+                                          geometry_index,
+                                          primitive_index,
+                                          barycentrics,
+                                          front_face,
+                                          candidate_aabb_opaque,
+                                          object_ray_direction,
+                                          object_ray_origin,
+                                          world_ray_direction,
+                                          world_ray_origin,
+                                          object_to_world,
+                                          world_to_object};
+  static_assert(std::size(fields) ==
+                EOpRayQueryGetIntersectionWorldToObject - EOpRayQueryGetIntersectionType + 1);
   return fields[op - EOpRayQueryGetIntersectionType];
 }
 
@@ -73,12 +88,12 @@ ir::Reduction reduction(unsigned kind, TBasicType type) {
   return (is_signed(type) ? of_signed : isTypeInt(type) ? of_unsigned : of_others)[kind];
 }
 
-
 }  // namespace
 
 uint32_t Translator::literal(const Node& node, std::string_view what) const {
   const TIntermConstantUnion* constant = node.getAsConstantUnion();
-  if (!constant) unsupported(locate(node.getLoc()), std::string(what) + " that is not a compile-time constant");
+  if (!constant)
+    unsupported(locate(node.getLoc()), std::string(what) + " that is not a compile-time constant");
   return uint32_t(integer_value(constant->getConstArray()[0]));
 }
 
@@ -90,12 +105,14 @@ std::optional<Rvalue> Translator::special_built_in(const Operator& node) {
   if (node.isImage()) return image(node);
   if (const std::optional<Op> direct = direct_op(op)) return stage_operation(node, *direct);
   if (within(op, EOpAtomicAdd, EOpAtomicCounterCompSwap)) return atomic(node, 1, nullptr);
-  if (within(op, EOpBarrier, EOpGroupMemoryBarrier) || within(op, EOpSubgroupBarrier, EOpSubgroupMemoryBarrierShared)) {
+  if (within(op, EOpBarrier, EOpGroupMemoryBarrier) ||
+      within(op, EOpSubgroupBarrier, EOpSubgroupMemoryBarrierShared)) {
     barrier(node);
     return Rvalue();
   }
   if (within(op, EOpSubgroupAdd, EOpSubgroupQuadSwapDiagonal)) return subgroup(node);
-  if (within(op, EOpRayQueryGetIntersectionType, EOpRayQueryGetIntersectionWorldToObject)) return ray_query(node);
+  if (within(op, EOpRayQueryGetIntersectionType, EOpRayQueryGetIntersectionWorldToObject))
+    return ray_query(node);
   if (within(op, EOpInterpolateAtCentroid, EOpInterpolateAtOffset)) return interpolate(node);
   if (op == EOpModf || op == EOpFrexp || within(op, EOpAddCarry, EOpIMulExtended)) return with_outputs(node);
   const Operands operands(node);
@@ -105,8 +122,8 @@ std::optional<Rvalue> Translator::special_built_in(const Operator& node) {
     case EOpEmitStreamVertex: flip_position(); [[fallthrough]];
     case EOpEndPrimitive:
     case EOpEndStreamPrimitive:
-      return b_.op(op == EOpEmitVertex || op == EOpEmitStreamVertex ? Op::emit_vertex : Op::end_primitive, ir::Refs(),
-                   operands.size() > 0 ? literal(operands[0], "a stream") : 0);
+      return b_.op(op == EOpEmitVertex || op == EOpEmitStreamVertex ? Op::emit_vertex : Op::end_primitive,
+                   ir::Refs(), operands.size() > 0 ? literal(operands[0], "a stream") : 0);
     case EOpBallot:
       return b_.op(Op::repack, Scalar::i64, {b_.op(Op::subgroup_ballot, {full(operands[0])}).slice(0, 2)});
     case EOpArrayLength:
@@ -133,7 +150,8 @@ std::optional<Rvalue> Translator::reshaped_built_in(const Symbol& symbol) {
   if (built_in >= EbvSubGroupEqMask && built_in <= EbvSubGroupLtMask)
     return b_.op(Op::repack, Scalar::i64, {read_as(TType(EbtUint, EvqVaryingIn, 4)).vector().slice(0, 2)});
   if (built_in == EbvObjectToWorld3x4 || built_in == EbvWorldToObject3x4)
-    return apply(b_, EOpTranspose, EbtFloat, symbol.getType(), std::array{read_as(TType(EbtFloat, EvqVaryingIn, 0, 4, 3))});
+    return apply(b_, EOpTranspose, EbtFloat, symbol.getType(),
+                 std::array{read_as(TType(EbtFloat, EvqVaryingIn, 0, 4, 3))});
   if (built_in == EbvFragCoord && context_.targets_vulkan() && context_.tree.getPixelCenterInteger()) {
     const Ref half = b_.vec({b_.f32(0.5).splat(2), b_.f32(0).splat(2)});
     return b_.op(Op::fsub, {load(symbol_place(symbol), symbol.getType()).vector(), half});
@@ -159,7 +177,8 @@ Ref Translator::with_outputs(const Operator& node) {
       result = b_.op(Op::fsub, {x, output});
     } else if (op == EOpFrexp) {
       result = b_.op(Op::frexp_mantissa, {x});
-      output = b_.resize(b_.op(Op::frexp_exponent, {x}), ir::bit_width(scalar_of(operands[1].getBasicType())), true);
+      output = b_.resize(b_.op(Op::frexp_exponent, {x}), ir::bit_width(scalar_of(operands[1].getBasicType())),
+                         true);
     } else if (op == EOpAddCarry) {
       result = b_.op(Op::iadd, {x, y});
       output = as_number(b_.op(Op::ult, {result, x}));
@@ -186,7 +205,8 @@ Ref Translator::interpolate(const Operator& node) {
   const Op code = op == EOpInterpolateAtCentroid ? Op::interpolate_at_centroid
                   : op == EOpInterpolateAtSample ? Op::interpolate_at_sample
                                                  : Op::interpolate_at_offset;
-  return select_lanes(b_.op(code, context_.shader.types[b_.pointee(input.deref)].value, {input.deref, where}), input);
+  return select_lanes(b_.op(code, context_.shader.types[b_.pointee(input.deref)].value, {input.deref, where}),
+                      input);
 }
 
 Ref Translator::fixed_transform() {
@@ -194,7 +214,8 @@ Ref Translator::fixed_transform() {
     return load(global_place(module_.globals.find_implied(name, type, b_.loc)), type);
   };
   const TType position(EbtFloat, EvqVaryingIn, 4);
-  const std::array operands{read("gl_ModelViewProjectionMatrix", TType(EbtFloat, EvqUniform, 0, 4, 4)), read("gl_Vertex", position)};
+  const std::array operands{read("gl_ModelViewProjectionMatrix", TType(EbtFloat, EvqUniform, 0, 4, 4)),
+                            read("gl_Vertex", position)};
   return apply(b_, EOpMatrixTimesVector, EbtFloat, position, operands)->vector();
 }
 
@@ -204,18 +225,22 @@ Ref Translator::subgroup(const Operator& node) {
   const Ref operand = full(operands[0]);
   const TOperator op = node.getOp();
   locate_at(node);
-  if (op >= EOpSubgroupQuadSwapHorizontal) return b_.op(Op::quad_swap, {operand}, op - EOpSubgroupQuadSwapHorizontal);
-  constexpr Op scans[] = {Op::subgroup_reduce, Op::subgroup_inclusive, Op::subgroup_exclusive, Op::subgroup_reduce};
+  if (op >= EOpSubgroupQuadSwapHorizontal)
+    return b_.op(Op::quad_swap, {operand}, op - EOpSubgroupQuadSwapHorizontal);
+  constexpr Op scans[] = {Op::subgroup_reduce, Op::subgroup_inclusive, Op::subgroup_exclusive,
+                          Op::subgroup_reduce};
   constexpr unsigned kinds = 7;
   const unsigned number = op - EOpSubgroupAdd;
   const uint32_t cluster = operands.size() > 1 ? literal(operands[1], "a cluster size") : 0;
-  return b_.op(scans[number / kinds], {operand}, uint32_t(reduction(number % kinds, operands[0].getBasicType())), cluster);
+  return b_.op(scans[number / kinds], {operand},
+               uint32_t(reduction(number % kinds, operands[0].getBasicType())), cluster);
 }
 
 Rvalue Translator::ray_query(const Operator& node) {
   const Operands operands(node);
   const Ref query = deref(place(operands[0]));
-  const Ref committed = operands.size() > 1 ? b_.boolean(literal(operands[1], "a 'committed' argument") != 0) : Ref();
+  const Ref committed =
+      operands.size() > 1 ? b_.boolean(literal(operands[1], "a 'committed' argument") != 0) : Ref();
   locate_at(node);
   Rvalue result;
   for (int column = 0; column < std::max(node.getMatrixCols(), 1); ++column)
@@ -231,8 +256,10 @@ Ref Translator::stage_operation(const Operator& node, Op op) {
     arguments.push_back(is_value_type(operands[i].getType()) ? full(operands[i]) : deref(place(operands[i])));
   locate_at(node);
   using ir::Mode;
-  if (op == Op::trace_ray) arguments.back() = payload(operands.back(), Mode::ray_payload, Mode::incoming_ray_payload);
-  if (op == Op::execute_callable) arguments.back() = payload(operands.back(), Mode::callable_data, Mode::incoming_callable_data);
+  if (op == Op::trace_ray)
+    arguments.back() = payload(operands.back(), Mode::ray_payload, Mode::incoming_ray_payload);
+  if (op == Op::execute_callable)
+    arguments.back() = payload(operands.back(), Mode::callable_data, Mode::incoming_callable_data);
   for (ir::VariableId id = 0; op == Op::emit_mesh_tasks && id < context_.shader.variables.size(); ++id)
     if (context_.shader.variables[id].mode == Mode::task_payload) arguments.push_back(b_.deref_var(id));
   return b_.op(op, arguments);
@@ -242,7 +269,8 @@ Ref Translator::payload(const Node& location, ir::Mode outgoing, ir::Mode incomi
   const uint32_t wanted = literal(location, "a payload location");
   for (ir::VariableId id = 0; id < context_.shader.variables.size(); ++id) {
     const ir::Variable& variable = context_.shader.variables[id];
-    if ((variable.mode == outgoing || variable.mode == incoming) && variable.qualifiers.location == wanted) return b_.deref_var(id);
+    if ((variable.mode == outgoing || variable.mode == incoming) && variable.qualifiers.location == wanted)
+      return b_.deref_var(id);
   }
   throw CompileError(b_.loc, "no payload or callable data has the location " + std::to_string(wanted));
 }
@@ -256,7 +284,8 @@ void Translator::debug_printf(const Operator& node) {
   uint32_t signed_arguments = 0;
   for (size_t i = 1; i < operands.size(); ++i) {
     if (!is_value_type(operands[i].getType()) || operands[i].isMatrix() || i > most_arguments)
-      throw CompileError(locate(operands[i].getLoc()), "debugPrintfEXT prints at most 32 scalars and vectors");
+      throw CompileError(locate(operands[i].getLoc()),
+                         "debugPrintfEXT prints at most 32 scalars and vectors");
     signed_arguments |= uint32_t(is_signed(operands[i].getBasicType())) << (i - 1);
     arguments.push_back(full(operands[i]));
   }

@@ -110,7 +110,8 @@ void Translator::flip_position() {
 /// Whether `parameter` may stand for `argument` itself, because neither can change during the call.
 bool Translator::can_share(const Symbol& parameter, const Node& argument) const {
   const auto is_unmodified = [&](const Symbol& symbol) {
-    return !symbol.getQualifier().isParamOutput() && !context_.precision.declaration_at(key_of(symbol))->modified;
+    return !symbol.getQualifier().isParamOutput() &&
+           !context_.precision.declaration_at(key_of(symbol))->modified;
   };
   if (!parameter.getType().containsArray() || !is_unmodified(parameter)) return false;
   const Node& root = root_of(argument);
@@ -118,7 +119,8 @@ bool Translator::can_share(const Symbol& parameter, const Node& argument) const 
   if (!variable || variable->isReference()) return root.getAsConstantUnion();
   const TQualifier& qualifier = variable->getQualifier();
   if (variable->getType().containsReference()) return false;
-  return qualifier.isUniform() || module_.sole_value(*variable) || (qualifier.isParamInput() && is_unmodified(*variable));
+  return qualifier.isUniform() || module_.sole_value(*variable) ||
+         (qualifier.isParamInput() && is_unmodified(*variable));
 }
 
 bool Translator::goes_in_place(const TIntermAggregate& definition, const Operands& arguments) const {
@@ -126,7 +128,8 @@ bool Translator::goes_in_place(const TIntermAggregate& definition, const Operand
   const bool may_share = inlined_depth_ < 8 && module_.inlined_calls < 1024;
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Symbol& parameter = parameter_of(definition, i);
-    if (parameter.getType().containsOpaque() || (may_share && can_share(parameter, arguments[i]))) return true;
+    if (parameter.getType().containsOpaque() || (may_share && can_share(parameter, arguments[i])))
+      return true;
   }
   return false;
 }
@@ -167,7 +170,8 @@ Place Translator::call(const TIntermAggregate& call, Rvalue& returned) {
   const Operands expressions(call);
   const bool in_place = goes_in_place(*definition, expressions);
   SmallVector<Argument, 4> arguments;
-  for (size_t i = 0; i < expressions.size(); ++i) arguments.push_back(pass(parameter_of(*definition, i), expressions[i], in_place));
+  for (size_t i = 0; i < expressions.size(); ++i)
+    arguments.push_back(pass(parameter_of(*definition, i), expressions[i], in_place));
 
   locate_at(call);
   const bool returns_value = is_leaf(call.getType()) && !in_place;
@@ -177,8 +181,11 @@ Place Translator::call(const TIntermAggregate& call, Rvalue& returned) {
   } else {
     ir::RefList operands;
     if (result.deref) operands.push_back(result.deref);
-    for (const Argument& argument : arguments) operands.push_back(argument.value ? argument.value : argument.passed.deref);
-    const ir::ValueType type = returns_value ? column_type(call.getType(), context_.narrows(call.getType()) && returns_mediump(*definition)) : ir::ValueType();
+    for (const Argument& argument : arguments)
+      operands.push_back(argument.value ? argument.value : argument.passed.deref);
+    const ir::ValueType type = returns_value ? column_type(call.getType(), context_.narrows(call.getType()) &&
+                                                                               returns_mediump(*definition))
+                                             : ir::ValueType();
     returned = b_.op(Op::call, type, operands, module_.function_number(*definition));
   }
 
@@ -189,7 +196,8 @@ Place Translator::call(const TIntermAggregate& call, Rvalue& returned) {
   return result;
 }
 
-void Translator::inline_call(const TIntermAggregate& definition, std::span<const Argument> arguments, const Place& result) {
+void Translator::inline_call(const TIntermAggregate& definition, std::span<const Argument> arguments,
+                             const Place& result) {
   constexpr uint32_t most_calls = 1 << 18;
   constexpr unsigned deepest = 64;
   if (++module_.inlined_calls > most_calls || ++inlined_depth_ > deepest)

@@ -11,6 +11,7 @@ ir::Ref take_constant(ir::Shader& shader, const glslang::TConstUnionArray& value
                       ir::ValueType type);
 
 /// A whole constant, leaf by leaf, as Variable::initializer holds it.
-std::vector<ir::Ref> constant_leaves(ir::Shader& shader, ir::TypeId type, const glslang::TConstUnionArray& values);
+std::vector<ir::Ref> constant_leaves(ir::Shader& shader, ir::TypeId type,
+                                     const glslang::TConstUnionArray& values);
 
 }  // namespace mezzo::frontend

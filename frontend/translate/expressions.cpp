@@ -13,7 +13,8 @@ namespace {
 
 /// Whether a constant index could still name an element that is not there, or a descriptor that is not bound.
 bool may_lack_elements(const TType& type) {
-  return type.isArray() && (type.isUnsizedArray() || type.getOuterArrayNode() || type.getBasicType() == EbtBlock);
+  return type.isArray() &&
+         (type.isUnsizedArray() || type.getOuterArrayNode() || type.getBasicType() == EbtBlock);
 }
 
 /// Whether evaluating `node` needlessly is harmless, and cheaper than a branch around it.
@@ -28,7 +29,8 @@ bool is_cheap(const Node& node, int depth = 3) {
   if (op == EOpNull || node.isReference()) return false;
   const Operands operands(*node.getAsOperator());
   if (is_access(op))
-    return op != EOpIndexIndirect && !may_lack_elements(operands[0].getType()) && is_cheap(operands[0], depth);
+    return op != EOpIndexIndirect && !may_lack_elements(operands[0].getType()) &&
+           is_cheap(operands[0], depth);
   const bool is_light = op == EOpNegative || op == EOpLogicalNot || op == EOpAdd || op == EOpSub ||
                         op == EOpAnd || (op >= EOpEqual && op <= EOpGreaterThanEqual) ||
                         (op >= EOpLogicalOr && op <= EOpLogicalAnd);

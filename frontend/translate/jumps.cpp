@@ -26,7 +26,8 @@ std::vector<Case> cases_of(const TIntermSwitch& choice) {
     if (const TIntermBranch* label = parts[i]->getAsBranchNode()) {
       is_default |= label->getFlowOp() == EOpDefault;
     } else {
-      cases.push_back({parts.subspan(first_label, i - first_label), parts[i], std::exchange(is_default, false)});
+      cases.push_back(
+          {parts.subspan(first_label, i - first_label), parts[i], std::exchange(is_default, false)});
       first_label = i + 1;
     }
   }
@@ -93,7 +94,8 @@ bool JumpAnalysis::in_tail_of_block(Statements block, Jump jump) {
   for (TIntermNode* const& statement : block) {
     const Flow part = flow(statement);
     if (part.always_exits || &statement == &block.back()) return in_tail(statement, jump);
-    if ((part.exits & only(jump)) && (++nested > most_nested || !has_one_way_on(statement, jump))) return false;
+    if ((part.exits & only(jump)) && (++nested > most_nested || !has_one_way_on(statement, jump)))
+      return false;
   }
   return true;
 }

@@ -29,7 +29,8 @@ void refuse_vendor_qualifiers(const TQualifier& qualifier, SourceLoc loc) {
   if (qualifier.explicitInterp) unsupported(loc, E_GL_AMD_shader_explicit_vertex_parameter);
   if (qualifier.layoutPassthrough) unsupported(loc, E_SPV_NV_geometry_shader_passthrough);
   if (qualifier.layoutViewportRelative) unsupported(loc, E_GL_NV_viewport_array2);
-  if (qualifier.layoutSecondaryViewportRelativeOffset != no_secondary_offset) unsupported(loc, E_GL_NV_stereo_view_rendering);
+  if (qualifier.layoutSecondaryViewportRelativeOffset != no_secondary_offset)
+    unsupported(loc, E_GL_NV_stereo_view_rendering);
   if (qualifier.perViewNV || qualifier.perTaskNV) unsupported(loc, E_GL_NV_mesh_shader);
   if (qualifier.layoutHitObjectShaderRecordNV) unsupported(loc, E_GL_NV_shader_invocation_reorder);
   if (qualifier.hasSprivDecorate()) unsupported(loc, E_GL_EXT_spirv_intrinsics);
@@ -176,7 +177,8 @@ BuiltIn convert_built_in(const Context& context, TBuiltInVariable built_in) {
 bool is_left_out(const Context& context, const TType& member) {
   if (member.hiddenMember()) return true;
   const TQualifier& qualifier = member.getQualifier();
-  return view(member.getFieldName()).starts_with("gl_") && convert_built_in(context, qualifier.builtIn) == BuiltIn::none;
+  return view(member.getFieldName()).starts_with("gl_") &&
+         convert_built_in(context, qualifier.builtIn) == BuiltIn::none;
 }
 
 std::optional<uint32_t> fixed_location(Stage stage, std::string_view name, bool is_input) {
@@ -224,7 +226,8 @@ ir::ExecutionModes convert_execution_modes(const Context& context, SourceLoc ent
       .point_mode = tree.getPointMode(),
       .transform_feedback = tree.getXfbMode(),
       .multiple_streams = tree.isMultiStream(),
-      .origin_lower_left = stage == Stage::fragment && !context.targets_vulkan() && !tree.getOriginUpperLeft(),
+      .origin_lower_left =
+          stage == Stage::fragment && !context.targets_vulkan() && !tree.getOriginUpperLeft(),
       .pixel_center_integer = !context.targets_vulkan() && tree.getPixelCenterInteger(),
       .early_fragment_tests = tree.getEarlyFragmentTests(),
       .post_depth_coverage = tree.getPostDepthCoverage(),

@@ -6,7 +6,8 @@
 namespace mezzo::frontend {
 
 /// What one declaration says, without its precision. Refuses vendor qualifiers.
-ir::Qualifiers convert_qualifiers(const Context& context, const glslang::TQualifier& qualifier, SourceLoc loc);
+ir::Qualifiers convert_qualifiers(const Context& context, const glslang::TQualifier& qualifier,
+                                  SourceLoc loc);
 
 /// Gives a block's member what the block declares for all of them.
 void inherit_qualifiers(ir::Qualifiers& member, const ir::Qualifiers& block);

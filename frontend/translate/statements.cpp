@@ -66,7 +66,8 @@ void Translator::block(Statements statements) {
 /// `rest` follows the `if` in the source, and goes into the one arm that does not jump.
 void Translator::branch(const TIntermSelection& selection, Statements rest) {
   if (const TIntermConstantUnion* known = selection.getCondition()->getAsConstantUnion())
-    return arm(known->getConstArray()[0].getBConst() ? selection.getTrueBlock() : selection.getFalseBlock(), rest);
+    return arm(known->getConstArray()[0].getBConst() ? selection.getTrueBlock() : selection.getFalseBlock(),
+               rest);
   const Ref condition = full(*selection.getCondition());
   locate_at(selection);
   b_.begin_if(condition, flatten_hint(selection));
@@ -88,7 +89,8 @@ void Translator::loop(const TIntermLoop& loop) {
   const ir::Flow::Target whole = flow_.begin_loop(hint);
   const auto outer = std::exchange(targets_[unsigned(Jump::break_)], whole);
   if (loop.testFirst()) leave_unless(loop.getTest(), whole);
-  with_target(Jump::continue_, module_.jumps.in_tail(loop.getBody(), Jump::continue_), [&] { statement(loop.getBody()); });
+  with_target(Jump::continue_, module_.jumps.in_tail(loop.getBody(), Jump::continue_),
+              [&] { statement(loop.getBody()); });
   statement(loop.getTerminal());
   if (!loop.testFirst()) leave_unless(loop.getTest(), whole);
   targets_[unsigned(Jump::break_)] = outer;
@@ -125,7 +127,8 @@ void Translator::choose(const TIntermSwitch& choice) {
 
   constexpr size_t most_nested = 32;
   with_target(Jump::break_, module_.jumps.in_tail_of_cases(cases, Jump::break_), [&] {
-    if (!falls_through && cases.size() <= most_nested) return exclusive_cases(cases, matches, flatten_hint(choice));
+    if (!falls_through && cases.size() <= most_nested)
+      return exclusive_cases(cases, matches, flatten_hint(choice));
     Ref fell_in;
     for (size_t i = 0; i < cases.size(); ++i) {
       Ref runs = cases[i].is_default ? b_.op(Op::bnot, {matches_other}) : matches[i];

@@ -52,7 +52,8 @@ void visit_fields(Visit visit) requires std::is_same_v<Record, SpecConstant> {
 #undef FIELD
 
 /// The names of the flags, from the lowest bit up.
-inline constexpr std::string_view flag_names = "precise, mediump, nonuniform, unchanging, unsigned, flag5, flag6, flag7";
+inline constexpr std::string_view flag_names =
+    "precise, mediump, nonuniform, unchanging, unsigned, flag5, flag6, flag7";
 
 /// The spellings of an immediate that is an enum; empty for the other kinds.
 constexpr std::string_view immediate_names(Immediate kind) {

@@ -51,7 +51,8 @@ class Printer {
 
   std::string run() {
     line(fmt::format("{} {} folding={}{}{}", paint(Colour::keyword, "shader"), stage_extension(shader_.stage),
-                     name_of(shader_.folding), shader_.is_optimized ? " optimized" : "", fields_text(shader_.modes)));
+                     name_of(shader_.folding), shader_.is_optimized ? " optimized" : "",
+                     fields_text(shader_.modes)));
     print_specialization();
     for (VariableId id = 0; id < shader_.variables.size(); ++id)
       if (shader_.variables[id].mode != Mode::local) print_variable(id);

@@ -8,7 +8,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::optional<ShaderBinary> binary = read_elf(bytes);
   const std::vector<uint32_t> code = binary ? binary->code : words_from_bytes(bytes);
   for (size_t start = 0; start < code.size(); ++start) {
-    const std::optional<Instruction> instruction = decode_instruction(std::span(code).subspan(start), size % 2 ? 32 : 64);
+    const std::optional<Instruction> instruction =
+        decode_instruction(std::span(code).subspan(start), size % 2 ? 32 : 64);
     if (!instruction) continue;
     std::string text;
     print_instruction(*instruction, text);

@@ -76,7 +76,8 @@ Value half(double number) { return Value::splat(Scalar::f16, float_to_bits(numbe
 TEST_CASE("halves round to nearest even") {
   unsigned wrong = 0;
   for (uint64_t bits = 0; bits < 0x7c00; ++bits) {
-    const double number = bits_to_float(bits, Scalar::f16), next = bits == 0x7bff ? 65536 : bits_to_float(bits + 1, Scalar::f16);
+    const double number = bits_to_float(bits, Scalar::f16),
+                 next = bits == 0x7bff ? 65536 : bits_to_float(bits + 1, Scalar::f16);
     const double middle = (number + next) / 2;
     wrong += float_to_bits(-number, Scalar::f16) != (bits | 0x8000);
     wrong += float_to_bits(middle, Scalar::f16) != bits + (bits & 1);
@@ -89,7 +90,9 @@ TEST_CASE("halves round to nearest even") {
 }
 
 TEST_CASE("16-bit results are rounded at each step, and built-ins only once") {
-  const auto apply = [](Op op, std::vector<Value> operands) { return evaluate(op, Scalar::f16, operands).as_float(); };
+  const auto apply = [](Op op, std::vector<Value> operands) {
+    return evaluate(op, Scalar::f16, operands).as_float();
+  };
   CHECK(apply(Op::fadd, {half(2048), half(1)}) == 2048);
   CHECK(apply(Op::fmul, {half(300), half(300)}) == INFINITY);
   CHECK(apply(Op::flength, {Value::splat({Scalar::f16, 4}, half(300).bits[0])}) == 600);
@@ -144,7 +147,8 @@ TEST_CASE("damaged text is rejected or valid, and never crashes the parser") {
   unsigned rejected = 0;
   for (int i = 0; i < 3000; ++i) {
     std::string text = sample;
-    text.replace(random() % text.size(), random() % 12, sample.substr(random() % sample.size(), random() % 12));
+    text.replace(random() % text.size(), random() % 12,
+                 sample.substr(random() % sample.size(), random() % 12));
     try {
       const std::string printed = print(parse(text));
       if (print(parse(printed)) != printed) FAIL(printed);
@@ -203,7 +207,8 @@ TEST_CASE("includes run one way between the folders") {
     for (const std::string& path : test::files_under(test::source_path(folder), {".cpp", ".h"})) {
       const std::string text = test::read_file(path);
       INFO(path);
-      CHECK(std::ranges::none_of(prefixes, [&](const std::string& prefix) { return test::contains(text, "#include " + prefix); }));
+      CHECK(std::ranges::none_of(
+          prefixes, [&](const std::string& prefix) { return test::contains(text, "#include " + prefix); }));
     }
 }
 

@@ -21,31 +21,41 @@ T pick(std::mt19937& random, std::initializer_list<T> choices) {
 uint64_t edge_bits(Scalar scalar, std::mt19937& random) {
   const uint64_t mask = bit_mask(scalar), any = (uint64_t(random()) << 32 | random()) & mask;
   if (!is_float(scalar))
-    return pick<uint64_t>(random, {0, 1, 2, 3, 4, 7, 8, 15, 16, 31, 32, 255, 256, mask, mask - 1, mask >> 1, ~(mask >> 1), any}) & mask;
-  const double number = pick<double>(random, {0, 0.25, 0.5, 1, 1.5, 2, 3, 255, 2049, 65504, 1e30, INFINITY, NAN});
+    return pick<uint64_t>(random, {0, 1, 2, 3, 4, 7, 8, 15, 16, 31, 32, 255, 256, mask, mask - 1, mask >> 1,
+                                   ~(mask >> 1), any}) &
+           mask;
+  const double number =
+      pick<double>(random, {0, 0.25, 0.5, 1, 1.5, 2, 3, 255, 2049, 65504, 1e30, INFINITY, NAN});
   const uint64_t sign = random() % 3 ? 0 : ~(mask >> 1) & mask;
-  return pick<uint64_t>(random, {1, any, float_to_bits(number, scalar), float_to_bits(number, scalar)}) ^ sign;
+  return pick<uint64_t>(random, {1, any, float_to_bits(number, scalar), float_to_bits(number, scalar)}) ^
+         sign;
 }
 
 class PatternWriter {
  public:
-  PatternWriter(Builder& builder, std::mt19937& random, bool extremes) : b_(builder), random_(random), extremes_(extremes) {}
+  PatternWriter(Builder& builder, std::mt19937& random, bool extremes)
+      : b_(builder), random_(random), extremes_(extremes) {}
 
   Ref write(const Node* node, ValueType type) {
     if (node->kind == Node::literal)
       return type.is_float() ? b_.real(type, node->number) : b_.integer(type, int64_t(node->number));
     if (node->kind == Node::variable) {
       Ref& bound = bound_[node->index];
-      if (!bound) bound = node->index >= first_constant_variable || random_() % 5 == 0 ? constant(type) : input(type);
+      if (!bound)
+        bound = node->index >= first_constant_variable || random_() % 5 == 0 ? constant(type) : input(type);
       return bound;
     }
     const Signature& signature = info(node->op).signature;
     const Scalar tied = signature.result.is_tied() ? type.scalar() : scalar_for(signature.operand(0));
-    const unsigned lanes = signature.result.lanes == TypePattern::common_lanes || has(node->op, property::lanewise) ? type.lanes() : any_lanes();
+    const unsigned lanes =
+        signature.result.lanes == TypePattern::common_lanes || has(node->op, property::lanewise)
+            ? type.lanes()
+            : any_lanes();
     RefList operands;
     for (const Node* child = node + 1; child != node + node->size; child += child->size) {
       const TypePattern& pattern = signature.operand(operands.size());
-      operands.push_back(write(child, {pattern.is_tied() ? tied : scalar_for(pattern), pattern.lanes ? pattern.lanes : lanes}));
+      operands.push_back(write(
+          child, {pattern.is_tied() ? tied : scalar_for(pattern), pattern.lanes ? pattern.lanes : lanes}));
     }
     return b_.op(node->op, type, operands);
   }
@@ -67,7 +77,9 @@ class PatternWriter {
  private:
   uint64_t constant_bits(Scalar scalar) {
     if (extremes_) return edge_bits(scalar, random_);
-    return is_float(scalar) ? float_to_bits(pick(random_, {-2.0, -1.0, 0.0, 0.25, 0.5, 1.0, 1.0, 2.0, 3.0}), scalar) : random_() % 8;
+    return is_float(scalar)
+               ? float_to_bits(pick(random_, {-2.0, -1.0, 0.0, 0.25, 0.5, 1.0, 1.0, 2.0, 3.0}), scalar)
+               : random_() % 8;
   }
 
   Ref constant(ValueType type) {
@@ -90,9 +102,13 @@ class PatternWriter {
     }
     const Ref value = b_.vec(lanes);
     if (type.is_bool() || random_() % 2) return value;
-    if (type.is_int()) return b_.op(pick(random_, {Op::iand, Op::umin, Op::ushr, Op::ishl, Op::umod, Op::imax}), {value, constant(type)});
-    if (random_() % 2) return b_.op(pick(random_, {Op::fsat, Op::ffloor, Op::fabs, Op::fsign, Op::ffract}), {value});
-    return b_.op(pick(random_, {Op::fmax, Op::fmin, Op::fmul, Op::fadd}), {random_() % 2 ? value : b_.fsat(value), constant(type)});
+    if (type.is_int())
+      return b_.op(pick(random_, {Op::iand, Op::umin, Op::ushr, Op::ishl, Op::umod, Op::imax}),
+                   {value, constant(type)});
+    if (random_() % 2)
+      return b_.op(pick(random_, {Op::fsat, Op::ffloor, Op::fabs, Op::fsign, Op::ffract}), {value});
+    return b_.op(pick(random_, {Op::fmax, Op::fmin, Op::fmul, Op::fadd}),
+                 {random_() % 2 ? value : b_.fsat(value), constant(type)});
   }
 
   Builder& b_;
@@ -110,13 +126,16 @@ struct FiringWatch final : Observer {
 Value run(const Shader& shader, const Function& function, const std::vector<Value>& inputs) {
   static std::vector<Value> results;
   results.resize(function.size());
-  const auto value_of = [&](Ref ref) { return ref.is_constant() ? shader.constants[ref] : results[ref.id()].swizzled_like(ref); };
+  const auto value_of = [&](Ref ref) {
+    return ref.is_constant() ? shader.constants[ref] : results[ref.id()].swizzled_like(ref);
+  };
   Value operands[4];
   for (Id id = 0;; ++id) {
     const Inst& inst = function[id];
     std::ranges::transform(function.operands(inst), operands, value_of);
     if (inst.op == Op::return_) return operands[0];
-    results[id] = inst.op == Op::spec_constant ? inputs[inst.imm] : evaluate(inst.op, inst.type, {operands, inst.operand_count});
+    results[id] = inst.op == Op::spec_constant ? inputs[inst.imm]
+                                               : evaluate(inst.op, inst.type, {operands, inst.operand_count});
   }
 }
 
@@ -129,7 +148,8 @@ std::string compare(const Shader& shader, unsigned rounds, Bits input_bits, Agre
       const Scalar scalar = shader.constants.scalar(input.default_value);
       inputs.push_back(Value::splat(scalar, input_bits(scalar, round)));
     }
-    const Value before = run(shader, shader.functions[0], inputs), after = run(shader, shader.functions[1], inputs);
+    const Value before = run(shader, shader.functions[0], inputs),
+                after = run(shader, shader.functions[1], inputs);
     for (unsigned lane = 0; lane < before.type.lanes(); ++lane) {
       if (before.type == after.type && agree(before, after, lane)) continue;
       std::string text = to_string(before) + " became " + to_string(after) + " for";
@@ -141,7 +161,8 @@ std::string compare(const Shader& shader, unsigned rounds, Bits input_bits, Agre
 }
 
 bool same_bits(const Value& a, const Value& b, unsigned lane) {
-  return a.bits[lane] == b.bits[lane] || (a.type.is_float() && std::isnan(a.as_float(lane)) && std::isnan(b.as_float(lane)));
+  return a.bits[lane] == b.bits[lane] ||
+         (a.type.is_float() && std::isnan(a.as_float(lane)) && std::isnan(b.as_float(lane)));
 }
 
 }  // namespace
@@ -156,7 +177,8 @@ std::optional<RuleInstance> instantiate(const Rule& rule, Flags flags, std::mt19
     b.flags = flags;
     PatternWriter writer(b, random, rule.is_exact || flags == flag::precise);
     const TypePattern& result = info(rule.pattern.nodes[0].op).signature.result;
-    const Ref value = writer.write(rule.pattern.nodes, {writer.scalar_for(result), result.lanes == 1 ? 1 : writer.any_lanes()});
+    const Ref value = writer.write(rule.pattern.nodes,
+                                   {writer.scalar_for(result), result.lanes == 1 ? 1 : writer.any_lanes()});
     b.return_({&value, 1});
   }
   shader.functions[1] = shader.functions[0];
@@ -173,20 +195,24 @@ std::optional<RuleInstance> instantiate(const Rule& rule, Flags flags, std::mt19
 }
 
 std::string differs_on_edge_values(const Shader& shader, std::mt19937& random) {
-  return compare(shader, 200, [&](Scalar scalar, unsigned) { return edge_bits(scalar, random); }, same_bits);
+  return compare(
+      shader, 200, [&](Scalar scalar, unsigned) { return edge_bits(scalar, random); }, same_bits);
 }
 
 std::string differs_on_any_16_bit_value(const Shader& shader) {
-  return compare(shader, 1 << 16, [](Scalar, unsigned round) { return round; }, same_bits);
+  return compare(
+      shader, 1 << 16, [](Scalar, unsigned round) { return round; }, same_bits);
 }
 
 std::string is_far_off_on_ordinary_values(const Shader& shader, std::mt19937& random) {
   const auto ordinary = [&](Scalar scalar, unsigned) {
-    return is_float(scalar) ? float_to_bits((int(random() % 49) - 24) / 8.0 + 1.0 / 16, scalar) : random() % 100;
+    return is_float(scalar) ? float_to_bits((int(random() % 49) - 24) / 8.0 + 1.0 / 16, scalar)
+                            : random() % 100;
   };
   return compare(shader, 50, ordinary, [](const Value& a, const Value& b, unsigned lane) {
     if (!a.type.is_float()) return a.bits[lane] == b.bits[lane];
-    return !std::isfinite(a.as_float(lane)) || std::fabs(a.as_float(lane) - b.as_float(lane)) <= 0.02 * (1 + std::fabs(a.as_float(lane)));
+    return !std::isfinite(a.as_float(lane)) ||
+           std::fabs(a.as_float(lane) - b.as_float(lane)) <= 0.02 * (1 + std::fabs(a.as_float(lane)));
   });
 }
 

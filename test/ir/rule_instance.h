@@ -9,7 +9,8 @@
 
 namespace mezzo::test {
 
-/// Function 0 is the pattern as written, and function 1 its simplified form. Their inputs are specialization constants.
+/// Function 0 is the pattern as written, and function 1 its simplified form. Their inputs are specialization
+/// constants.
 struct RuleInstance {
   ir::Shader shader;
   bool fired = false;

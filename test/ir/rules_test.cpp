@@ -1,8 +1,8 @@
 // Every rule is tested from its table.
 #include <catch2/catch.hpp>
 
-#include "ir/rules/notation.h"
 #include "ir/rewriter.h"
+#include "ir/rules/notation.h"
 #include "ir/text.h"
 #include "ir/validate.h"
 #include "test/ir/rule_instance.h"
@@ -17,20 +17,25 @@ namespace {
 const RuleSet* const common_sets[] = {&float_rules, &integer_rules, &logic_rules, &conversion_rules};
 
 bool is_unary_16_bit(const Shader& shader) {
-  return shader.spec_constants.size() == 1 && shader.constants[shader.spec_constants[0].default_value].type.width() == 16;
+  return shader.spec_constants.size() == 1 &&
+         shader.constants[shader.spec_constants[0].default_value].type.width() == 16;
 }
 
 void check_rule(const Rule& rule, std::mt19937& random) {
   unsigned firings = 0;
   bool swept = false;
-  for (unsigned attempt = 0; attempt < 30000 && (firings == 0 || (firings < 25 && attempt < 1000)); ++attempt) {
+  for (unsigned attempt = 0; attempt < 30000 && (firings == 0 || (firings < 25 && attempt < 1000));
+       ++attempt) {
     const std::optional<test::RuleInstance> instance = test::instantiate(rule, 0, random);
     if (!instance || !instance->fired) continue;
     ++firings;
     const Shader& shader = instance->shader;
     std::string fault = validate(shader).value_or(Violation()).message;
-    if (fault.empty()) fault = rule.is_exact ? test::differs_on_edge_values(shader, random) : test::is_far_off_on_ordinary_values(shader, random);
-    if (fault.empty() && rule.is_exact && is_unary_16_bit(shader) && !std::exchange(swept, true)) fault = test::differs_on_any_16_bit_value(shader);
+    if (fault.empty())
+      fault = rule.is_exact ? test::differs_on_edge_values(shader, random)
+                            : test::is_far_off_on_ordinary_values(shader, random);
+    if (fault.empty() && rule.is_exact && is_unary_16_bit(shader) && !std::exchange(swept, true))
+      fault = test::differs_on_any_16_bit_value(shader);
     if (fault.empty()) continue;
     FAIL_CHECK(fault << '\n' << print(shader));
     return;
@@ -62,7 +67,8 @@ TEST_CASE("no inexact rule touches precise code") {
 
 TEST_CASE("an opcode's rules are all in one set") {
   for (unsigned op = 0; op < op_count; ++op)
-    CHECK(std::ranges::count_if(common_sets, [&](const RuleSet* set) { return set->begin(Op(op)) != set->end(Op(op)); }) <= 1);
+    CHECK(std::ranges::count_if(
+              common_sets, [&](const RuleSet* set) { return set->begin(Op(op)) != set->end(Op(op)); }) <= 1);
 }
 
 TEST_CASE("a swizzle in a replacement composes with the operand's own") {

@@ -173,14 +173,14 @@ void Builder::legalize_vector_alu(Opcode opcode, std::span<Value> sources, const
     const bool can_use_sdwa = has_sdwa_form(opcode) && !shuffles;
     // A literal rules out SDWA, which is worth a move only when a half is otherwise out of reach.
     const bool keeps_other_half = !is_16bit(row.results[0]) && program_.temps[result.id].type.halves == 1;
- const bool wants_sdwa = has_high_half || keeps_other_half || (extends && result.halves != 1);
+    const bool wants_sdwa = has_high_half || keeps_other_half || (extends && result.halves != 1);
     if (can_use_sdwa && (!has_literal || (wants_sdwa && !has_stand_in)))
       uses_sdwa = true;
     else if (!has_stand_in)
       pin_halves(sources, result);
   }
   if (!row.has(property::crosses_lanes)) limit_scalar_sources(opcode, sources);
- if (has_literal) remove_literals(opcode, sources, uses_sdwa || row.has(property::crosses_lanes) ? 0 : 1);
+  if (has_literal) remove_literals(opcode, sources, uses_sdwa || row.has(property::crosses_lanes) ? 0 : 1);
 }
 
 void Builder::limit_scalar_sources(Opcode opcode, std::span<Value> sources) {

@@ -2,7 +2,8 @@
 // So a lane-mask phi there becomes a mask that starts empty, to which each jump adds its lanes; every lane
 // takes exactly one jump. Any other scalar phi gets the same value from all jumps, and is simply assigned.
 //
-// An arm that holds nothing but a jump costs no exec change and no branch, so its lanes are added before the `if`.
+// An arm that holds nothing but a jump costs no exec change and no branch, so its lanes are added before the
+// `if`.
 #include <algorithm>
 #include <utility>
 
@@ -18,7 +19,7 @@ class PhiGatherer {
   explicit PhiGatherer(Program& program)
       : program_(program),
         extents_(find_extents(program)),
-        
+
         clean_(program),
         out_(program) {}
 
@@ -131,7 +132,7 @@ class PhiGatherer {
 
   Program& program_;
   const std::vector<Extent> extents_;
-  
+
   CleanMasks clean_;
   Rewriter out_;
 };

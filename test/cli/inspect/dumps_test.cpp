@@ -25,11 +25,13 @@ std::string dumps_of(std::vector<std::string> arguments) {
 }
 
 size_t count_lines(std::string_view text, std::string_view start) {
-  return size_t(std::ranges::count_if(cli::split_lines(text), [&](std::string_view line) { return line.starts_with(start); }));
+  return size_t(std::ranges::count_if(cli::split_lines(text),
+                                      [&](std::string_view line) { return line.starts_with(start); }));
 }
 
 std::string assembled(const std::string& text) {
-  const ProcessResult result = run_process({"llvm-mc-19", "-triple=amdgcn", "-mcpu=gfx1030", "-mattr=+wavefrontsize64", "-filetype=obj"}, text);
+  const ProcessResult result = run_process(
+      {"llvm-mc-19", "-triple=amdgcn", "-mcpu=gfx1030", "-mattr=+wavefrontsize64", "-filetype=obj"}, text);
   INFO(result.err);
   REQUIRE(result.status == 0);
   return result.out;
@@ -63,7 +65,8 @@ TEST_CASE("every step that runs is listed, and can be named") {
 }
 
 TEST_CASE("what comes before a pass is what came after the one before") {
-  const std::string after = dumps_of({"--print-after=inline_calls"}), before = dumps_of({"--print-before=promote_variables"});
+  const std::string after = dumps_of({"--print-after=inline_calls"}),
+                    before = dumps_of({"--print-before=promote_variables"});
   CHECK(after.substr(after.find('\n')) == before.substr(before.find('\n')));
   CHECK(contains(dumps_of({"--print-before=allocate_registers"}), "image_sample"));
   CHECK(contains(dumps_of({"--time-passes"}), " ms  allocate_registers\n"));
@@ -79,23 +82,26 @@ TEST_CASE("a one-line edit gives a small diff") {
   const ScratchFolder folder;
   std::string edited = read_file(forward);
   edited.insert(edited.find("  if (base.a"), "  base.rgb *= base.a;\n");
-  const std::string after = output_of({"--emit=ir", "-I", source_path("examples"), folder.write("edited.frag", edited)});
+  const std::string after =
+      output_of({"--emit=ir", "-I", source_path("examples"), folder.write("edited.frag", edited)});
   const std::string diff = cli::line_diff(output_of({"--emit=ir", forward}), after, false);
   CHECK(count_lines(after, "") > 100);
   CHECK(count_lines(diff, "+") < 10);
 }
 
 TEST_CASE("the trace names each rule and its line") {
-  const ProcessResult result = run_mezzo({"--trace-rules", "-fshader-stage=frag", "--emit=ir", "-"},
-                                         "#version 450\nin float x;\nout float y;\nvoid main() {\n  y = pow(x, 2.0);\n}\n");
+  const ProcessResult result =
+      run_mezzo({"--trace-rules", "-fshader-stage=frag", "--emit=ir", "-"},
+                "#version 450\nin float x;\nout float y;\nvoid main() {\n  y = pow(x, 2.0);\n}\n");
   CHECK(contains(result.err, "<stdin>:5:"));
   CHECK(contains(result.err, "inexact rule: fpow(a, 2) -> fmul(a, a)"));
 }
 
 TEST_CASE("colour appears on a terminal, unless NO_COLOR is set") {
   const auto on_terminal = [](const std::string& variable) {
-    return run_process({"env", "TERM=xterm", variable, "PROGRAM=" + build_path("mezzo"), "SHADER=" + forward, "script", "-qec",
-                        R"("$PROGRAM" --emit=ir "$SHADER")", "/dev/null"}).out;
+    return run_process({"env", "TERM=xterm", variable, "PROGRAM=" + build_path("mezzo"), "SHADER=" + forward,
+                        "script", "-qec", R"("$PROGRAM" --emit=ir "$SHADER")", "/dev/null"})
+        .out;
   };
   CHECK(contains(on_terminal("NO_COLOR="), "\x1b["));
   CHECK(contains(on_terminal("NO_COLOR=1"), "func @main"));
@@ -129,7 +135,8 @@ TEST_CASE("opt runs the named passes, and locates faults") {
   CHECK(output_of({"opt", "-", "--emit=isa"}, dump) == output_of({forward}));
   CHECK(run_mezzo({"opt", "-", "--passes=simplify,nothing"}, dump).status == 2);
 
-  const ProcessResult bad = run_mezzo({"opt", "-"}, "shader frag\nfunc @main {\n  %x = fadd f32 1.0, 2\n  return\n}\n");
+  const ProcessResult bad =
+      run_mezzo({"opt", "-"}, "shader frag\nfunc @main {\n  %x = fadd f32 1.0, 2\n  return\n}\n");
   CHECK(bad.status == 1);
   CHECK(contains(bad.err, "<stdin>:3:3: error: fadd: operand 2 cannot have type i32\n  %x = fadd"));
 }
@@ -148,8 +155,10 @@ TEST_CASE("opt reads back each dump of the shared IR") {
 TEST_CASE("the IR of each corpus shader reads back unchanged, and gives the same ISA") {
   const std::optional<std::string> corpus = shared_path("corpus");
   const ScratchFolder folder;
-  for (const std::string& part : corpus ? std::vector<std::string>{"desktop", "mobile", "mobile-vulkan"} : std::vector<std::string>()) {
-    const auto convert = [&](std::vector<std::string> command, std::vector<std::string> files, const std::string& to) {
+  for (const std::string& part :
+       corpus ? std::vector<std::string>{"desktop", "mobile", "mobile-vulkan"} : std::vector<std::string>()) {
+    const auto convert = [&](std::vector<std::string> command, std::vector<std::string> files,
+                             const std::string& to) {
       command.insert(command.end(), {"-w", "-o", folder.path(part + to + '/')});
       command.insert(command.end(), files.begin(), files.end());
       output_of(command);
@@ -157,7 +166,8 @@ TEST_CASE("the IR of each corpus shader reads back unchanged, and gives the same
     };
     const std::vector<std::string> sources = files_under(*corpus + '/' + part, {".vert", ".frag"});
     const auto ir = convert({"--emit=ir"}, sources, "ir"), isa = convert({"--emit=isa"}, sources, "isa");
-    const auto ir_again = convert({"opt"}, ir, "ir-again"), isa_again = convert({"opt", "--emit=isa"}, ir, "isa-again");
+    const auto ir_again = convert({"opt"}, ir, "ir-again"),
+               isa_again = convert({"opt", "--emit=isa"}, ir, "isa-again");
     REQUIRE(isa_again.size() == sources.size());
     for (size_t i = 0; i < sources.size(); ++i) {
       INFO(ir[i]);
@@ -178,7 +188,8 @@ TEST_CASE("the walk-through's commands print what it shows") {
     if (line.starts_with("```")) {
       is_console = line == "```console";
     } else if (is_console && line.starts_with("$ ")) {
-      const ProcessResult result = run_process({"sh", "-c", "PATH=$0:$PATH; " + std::string(line.substr(2)), build_path("")}, "", folder.path());
+      const ProcessResult result = run_process(
+          {"sh", "-c", "PATH=$0:$PATH; " + std::string(line.substr(2)), build_path("")}, "", folder.path());
       printed = result.out + result.err;
       CHECK(result.status == 0);
       ++commands;

@@ -12,8 +12,11 @@ namespace {
 // The body is line 3.
 std::string warnings_for(const std::string& body, std::vector<std::string> options = {}) {
   options.insert(options.end(), {"-fshader-stage=frag", "--emit=spirv", "-o", "/dev/null", "-"});
-  const ProcessResult result = run_mezzo(options, "#version 450\nin vec4 v; flat in int n; out vec4 o; uniform sampler2D s; "
-                                                  "void set(out float x) { x = v.w; } void main() {\n" + body + "\n}\n");
+  const ProcessResult result =
+      run_mezzo(options,
+                "#version 450\nin vec4 v; flat in int n; out vec4 o; uniform sampler2D s; "
+                "void set(out float x) { x = v.w; } void main() {\n" +
+                    body + "\n}\n");
   CHECK(result.status == 0);
   return result.err;
 }
@@ -39,14 +42,13 @@ TEST_CASE("an output that is never written gets a warning") {
 }
 
 TEST_CASE("sound code gets no warning") {
-  const std::string body = GENERATE("float x; if (v.x > 0.0) x = v.y; else x = v.z; o = v * x;",
-                                    "float x; for (int i = 0; i < 3; ++i) x = v[i]; o = v * x;",
-                                    "vec4 x; x.xy = v.zw; x *= v; o = x.xyxy;",
-                                    "float x; set(x); o = v * x;",
-                                    "float x; if (v.x > 0.0) discard; else x = v.y; o = v * x;",
-                                    "o = v; if (n > 0) o = texture(s, v.zw);",
-                                    "o = v; if (v.x > 0.0) o = textureLod(s, v.zw, 0.0) + texture(s, vec2(0.5));",
-                                    "o = v; for (int i = 0; i < n; ++i) o += texture(s, o.xy);");
+  const std::string body = GENERATE(
+      "float x; if (v.x > 0.0) x = v.y; else x = v.z; o = v * x;",
+      "float x; for (int i = 0; i < 3; ++i) x = v[i]; o = v * x;", "vec4 x; x.xy = v.zw; x *= v; o = x.xyxy;",
+      "float x; set(x); o = v * x;", "float x; if (v.x > 0.0) discard; else x = v.y; o = v * x;",
+      "o = v; if (n > 0) o = texture(s, v.zw);",
+      "o = v; if (v.x > 0.0) o = textureLod(s, v.zw, 0.0) + texture(s, vec2(0.5));",
+      "o = v; for (int i = 0; i < n; ++i) o += texture(s, o.xy);");
   INFO(body);
   CHECK(warnings_for(body) == "");
 }
@@ -56,13 +58,18 @@ TEST_CASE("SARIF holds every error of a batch, with includes and odd names") {
   folder.write("lib é.glsl", "float f() { return /* é */ missing; }\n");
   folder.write("a.frag", "#version 450\n#include \"lib é.glsl\"\nvoid main() {}\n");
   folder.write("b.frag", "#version 450\nout vec4 o;\nvoid main() {}\n");
-  CHECK(run_mezzo({"a.frag", "b.frag", "absent.frag", "--sarif=log.sarif", "-o", "out/"}, "", folder.path()).status == 1);
-  const ProcessResult read = run_process({"jq", "-c", ".version, (.runs[0].results[] | [.level, .ruleId, (.locations[], .relatedLocations[]? | "
-                                          ".physicalLocation | .artifactLocation.uri, .region.startLine)])", folder.path("log.sarif")});
-  CHECK(read.out == "\"2.1.0\"\n"
-                    "[\"error\",\"error\",\"lib%20%C3%A9.glsl\",1,\"a.frag\",2]\n"
-                    "[\"warning\",\"unwritten-output\",\"b.frag\",2]\n"
-                    "[\"error\",\"error\",\"absent.frag\",null]\n");
+  CHECK(run_mezzo({"a.frag", "b.frag", "absent.frag", "--sarif=log.sarif", "-o", "out/"}, "", folder.path())
+            .status == 1);
+  const ProcessResult read =
+      run_process({"jq", "-c",
+                   ".version, (.runs[0].results[] | [.level, .ruleId, (.locations[], .relatedLocations[]? | "
+                   ".physicalLocation | .artifactLocation.uri, .region.startLine)])",
+                   folder.path("log.sarif")});
+  CHECK(read.out ==
+        "\"2.1.0\"\n"
+        "[\"error\",\"error\",\"lib%20%C3%A9.glsl\",1,\"a.frag\",2]\n"
+        "[\"warning\",\"unwritten-output\",\"b.frag\",2]\n"
+        "[\"error\",\"error\",\"absent.frag\",null]\n");
   CHECK(run_mezzo({"b.frag", "--sarif=b.frag"}, "", folder.path()).status == 2);
 }
 
@@ -78,9 +85,18 @@ std::string in_browser(const std::string& shader, const std::string& steps) {
     const isLit = (pane, text) => all(`#${pane} .lit`).some((row) => row.textContent.includes(text));
     try {)js" + steps + R"js(} catch (error) { say(error); }
     document.documentElement.textContent = said.join(" ");</script>)js");
-  std::vector<std::string> command = {"chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
-                                      "--disable-background-networking", "--disable-component-update", "--disable-sync",
-                                      "--window-size=1500,1200", "--user-data-dir=" + folder.path("profile"), "--dump-dom", "file://" + page};
+  std::vector<std::string> command = {"chromium",
+                                      "--headless",
+                                      "--disable-gpu",
+                                      "--disable-quic",
+                                      "--no-first-run",
+                                      "--disable-background-networking",
+                                      "--disable-component-update",
+                                      "--disable-sync",
+                                      "--window-size=1500,1200",
+                                      "--user-data-dir=" + folder.path("profile"),
+                                      "--dump-dom",
+                                      "file://" + page};
   if (geteuid() == 0) command.emplace_back("--no-sandbox");
   const std::string dom = run_process(command).out;
   const size_t begin = dom.find('>', dom.find("<html")) + 1;
@@ -101,11 +117,14 @@ TEST_CASE("pointing at a line lights up its counterparts and explains it") {
     say(step.selectedIndex === shown - 1);
     const plot = document.getElementById("pressure");
     say(plot.getContext("2d").getImageData(0, 0, plot.width, plot.height).data.some(Boolean));
-    say(document.getElementById("statistics").textContent.includes("occupancy"));)js") == "true true true true true true true");
+    say(document.getElementById("statistics").textContent.includes("occupancy"));)js") ==
+        "true true true true true true true");
 }
 
 TEST_CASE("a long shader shows only what is in view, and its text stays text") {
-  std::string source = "#version 450\n// </script><b id=injected>x</b><!-- REPORT_DATA \xff\nin vec4 v;\nout vec4 o;\nvoid main() {\n  o = v;\n";
+  std::string source =
+      "#version 450\n// </script><b id=injected>x</b><!-- REPORT_DATA \xff\nin vec4 v;\nout vec4 o;\nvoid "
+      "main() {\n  o = v;\n";
   for (int line = 0; line < 5000; ++line) source += "  o = o.yzwx * v + " + std::to_string(line) + ".5;\n";
   const ScratchFolder folder;
   CHECK(in_browser(folder.write("<i>long.frag", source + "}\n"), R"js(
@@ -120,7 +139,8 @@ TEST_CASE("a long shader shows only what is in view, and its text stays text") {
 
 TEST_CASE("a stage with no ISA still gets a report") {
   const ProcessResult report = run_mezzo({"--emit=html", "-fshader-stage=geom", "-"},
-                                         "#version 450\nlayout(points) in;\nlayout(points, max_vertices = 1) out;\nvoid main() { EmitVertex(); }\n");
+                                         "#version 450\nlayout(points) in;\nlayout(points, max_vertices = 1) "
+                                         "out;\nvoid main() { EmitVertex(); }\n");
   CHECK(report.status == 0);
   CHECK(contains(report.out, "emit_vertex"));
   CHECK(contains(report.out, "\"noIsa\":"));

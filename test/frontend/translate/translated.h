@@ -13,7 +13,8 @@ frontend::Options with_mediump(MediumpMode mode);
 
 struct Translated {
   /// `name` gives the stage. An error of either step is in `error`, and invalid IR fails the test.
-  Translated(const std::string& name, const std::string& source, const frontend::Options& options = with_mediump(MediumpMode::bits16));
+  Translated(const std::string& name, const std::string& source,
+             const frontend::Options& options = with_mediump(MediumpMode::bits16));
 
   ir::Shader shader;
   frontend::PrecisionReport report;
