@@ -15,7 +15,7 @@ mediump float distribution(mediump vec3 normal, mediump vec3 halfway, mediump fl
   mediump vec3 side = cross(normal, halfway);
   mediump float spread = dot(normal, halfway) * roughness;
   mediump float ratio = roughness / (dot(side, side) + spread * spread);
-  return min(ratio * ratio / PI, 65000.0);
+  return ratio * ratio / PI;
 }
 
 mediump vec3 reflected_light(Surface surface, mediump vec3 to_light, mediump vec3 to_eye) {
@@ -26,6 +26,6 @@ mediump vec3 reflected_light(Surface surface, mediump vec3 to_light, mediump vec
 
   mediump vec3 head_on = mix(vec3(0.04), surface.albedo, surface.metallic);
   mediump vec3 fresnel = mix(head_on, vec3(1.0), pow(1.0 - clamp(dot(to_light, halfway), 0.0, 1.0), 5.0));
-  mediump vec3 specular = fresnel * distribution(surface.normal, halfway, surface.roughness) * visibility;
+  mediump vec3 specular = fresnel * min(distribution(surface.normal, halfway, surface.roughness) * visibility, 64.0);
   return (surface.albedo * (1.0 - surface.metallic) / PI + specular) * lit;
 }

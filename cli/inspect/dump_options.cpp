@@ -27,6 +27,7 @@ constexpr Step isa_steps[] = {
     {"expand_indices", "turn small arrays with dynamic indices into selects"},
     {"legalize", "split vectors, and expand derefs and built-ins"},
 
+    {"select_instructions", "choose widths, pairs and machine instructions"},
     {"dead_machine_code", "drop unused machine instructions"},
     {"sink_instructions", "move instructions towards their uses"},
     {"batch_loads", "issue loads early and together"},

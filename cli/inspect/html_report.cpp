@@ -9,7 +9,7 @@
 #include "cli/inspect/line_diff.h"
 #include "cli/stats/figures.h"
 #include "frontend/precision/report.h"
-#include "passes/registry.h"
+
 
 namespace mezzo::cli {
 namespace {
@@ -52,7 +52,7 @@ class ReportData {
     data_["shownStep"] = 0;
     for (const auto& [name, listing] : steps) {
       // The page opens on the optimized IR, before the back end takes it apart.
-      if (passes::find_pass(name) && data_["steps"].size() == data_["shownStep"].get<size_t>() + 1)
+      if (listing.text.starts_with("shader ") && listing.text.find(" optimized") > listing.text.find('\n'))
         data_["shownStep"] = data_["steps"].size();
       data_["steps"].push_back(listing_data(name, listing));
     }

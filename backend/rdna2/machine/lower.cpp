@@ -113,6 +113,7 @@ class PressureTrace {
 
 void prepare_for_allocation(Program& program, const LowerOptions& options, Stage stage,
                             const Progress& progress) {
+  progress.finished("select_instructions");
   remove_dead_code(program);
   progress.finished("dead_machine_code");
   if (options.schedule) {

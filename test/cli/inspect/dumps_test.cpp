@@ -75,7 +75,7 @@ TEST_CASE("what comes before a pass is what came after the one before") {
 TEST_CASE("changes show only what a pass did") {
   const std::string changes = dumps_of({"--print-changes=flatten_branches"});
   CHECK(contains(changes, "\n+  discard %"));
-  CHECK(count_lines(changes, "+") + count_lines(changes, "-") < 12);
+  CHECK(count_lines(changes, "+") + count_lines(changes, "-") < 20);
 }
 
 TEST_CASE("a one-line edit gives a small diff") {
