@@ -48,7 +48,7 @@ std::optional<Instruction> read_wrong_register(const Instruction& instruction,
   return find_fault(mutant, metadata.wave_size) ? std::nullopt : std::optional(mutant);
 }
 
-struct Kind {
+struct MutationKind {
   std::string name;
   Mutation mutate;
   /// Some mutants change nothing: a wait for a load on a path not taken, a restore when no lane had left, or
@@ -56,7 +56,7 @@ struct Kind {
   double least_noticed;
 };
 
-const Kind kinds[] = {{"dropped waits", drop_wait, 0.8},
+const MutationKind kinds[] = {{"dropped waits", drop_wait, 0.8},
                       {"dropped exec restores", drop_exec_restore, 0.5},
                       {"wrong registers", read_wrong_register, 0.5}};
 
@@ -78,7 +78,7 @@ class Subject {
   }
 
   /// Tries a few of the instructions that the job reaches.
-  void mutate(const Kind& kind, const Report& report) {
+  void mutate(const MutationKind& kind, const Report& report) {
     const std::vector<Instruction>& instructions = compiled_.assembly.instructions;
     std::vector<std::pair<size_t, Instruction>> mutants;
     for (size_t index = 0; index < instructions.size(); ++index) {
@@ -129,10 +129,10 @@ TEST_CASE("damaged machine code is noticed", "[mutation]") {
   for (size_t seed = 0; seed < 300; ++seed) names.push_back(fmt::format("mutants-{}", seed));
   Tally tally = sweep(names, 30, [](size_t seed, const Report& report) {
     Subject subject(seed);
-    for (const Kind& kind : kinds) subject.mutate(kind, report);
+    for (const MutationKind& kind : kinds) subject.mutate(kind, report);
   });
   CHECK(tally.failed == 0);
-  for (const Kind& kind : kinds) {
+  for (const MutationKind& kind : kinds) {
     INFO(kind.name);
     CHECK((tally.cases == 0 || tally.counts[kind.name] > 0));
     CHECK(tally.counts[kind.name + " noticed"] >= kind.least_noticed * tally.counts[kind.name]);
