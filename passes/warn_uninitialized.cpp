@@ -99,25 +99,36 @@ std::vector<Finding> surviving_marks(const Shader& shader) {
   return findings;
 }
 
-Shader with_marks(const Shader& shader, const std::vector<Slot>& slots) {
-  Shader marked = shader;
-  marked.observer = nullptr;
-  marked.folding = Folding::inexact;
-  marked.entry() = empty_like(shader.entry());
-  Builder b(marked, marked.entry());
-  for (const Slot& slot : slots)
-    if (is_doubtful(shader, slot)) b.store(leaf_deref(b, slot), b.op(mark, slot.type, Refs(), slot.variable));
-  Rewriter(b, shader.entry()).run();
-  return marked;
-}
+class Marker final : public Rewriter {
+ public:
+  Marker(Builder& builder, const Function& source, const std::vector<Slot>& doubtful)
+      : Rewriter(builder, source), doubtful_(doubtful) {
+    for (const Slot& slot : doubtful_)
+      b.store(leaf_deref(b, slot), b.op(mark, slot.type, Refs(), slot.variable));
+  }
+
+ private:
+  // A path that discards reads nothing afterwards.
+  Ref visit(Id, const Inst& inst, Refs operands) override {
+    if (inst.op == Op::discard && operands[0] == b.boolean(true))
+      for (const Slot& slot : doubtful_) b.store(leaf_deref(b, slot), b.undefined(slot.type));
+    return b.clone(inst, operands);
+  }
+
+  const std::vector<Slot>& doubtful_;
+};
 
 }  // namespace
 
 void warn_of_uninitialized_reads(const Shader& shader, Diagnostics& diagnostics) {
-  const std::vector<Slot> slots = find_slots(shader, shader.entry()).slots;
-  if (std::ranges::none_of(slots, [&](const Slot& slot) { return is_doubtful(shader, slot); })) return;
+  std::vector<Slot> slots = find_slots(shader, shader.entry()).slots;
+  std::erase_if(slots, [&](const Slot& slot) { return !is_doubtful(shader, slot); });
+  if (slots.empty()) return;
 
-  Shader marked = with_marks(shader, slots);
+  Shader marked = shader;
+  marked.observer = nullptr;
+  marked.folding = Folding::inexact;
+  rewrite_with<Marker>(marked, marked.entry(), slots);
   promote_variables(marked);
   if (surviving_marks(marked).empty()) return;
   optimize(marked, {});

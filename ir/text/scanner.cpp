@@ -128,9 +128,9 @@ Label Scanner::label() {
   const size_t start = position_;
   Label label;
   label.name = peek() == '"' ? string() : std::string(word());
-  if (peek() == '~' || peek() == '-') {
-    if (peek() == '-') label.name.clear();
-    advance(1);
+  if (accept('~')) number();
+  if (accept('-')) {
+    label.name.clear();
     number();
   }
   label.key = text_.substr(start, position_ - start);

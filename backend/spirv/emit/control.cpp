@@ -2,7 +2,7 @@
 //
 // - An arm that only jumps has no block: the conditional branch goes straight to the jump's target. When that
 //   jump is a `break`, the `if` needs no merge either.
-// - A loop's header holds the code before its first branch, and its last block is the continue target.
+// - A loop's header holds the code before its first branch, and its back edge is the continue target.
 // - A loop that never repeats is an OpSwitch with only a default, which can be left from anywhere inside.
 // - A chain of comparisons with one integer is an OpSwitch too.
 // - Code after an instruction that ends the invocation is skipped up to the end of its region.
@@ -274,7 +274,9 @@ void Emitter::repeat(ir::Id id, Id condition, bool breaks_when) {
     code_.words[loop.phis_at + index * loop_phi_words + 5] = next;
   }
   // The merge block of an inner construct must lie in the loop's body, and so cannot be its continue target.
-  if (in_merge_block_ || !reachable_) {
+  // Nor is the body itself made one: lavapipe 22.3 then lets it change values of lanes that have left the
+  // loop.
+  if (in_merge_block_ || !reachable_ || !condition) {
     const Id label = declarations_.module.new_id();
     if (reachable_) branch(label);
     start_block(label);

@@ -253,10 +253,10 @@ TEST_CASE("-Os picks lanes once, after the arithmetic") {
   CHECK(contains(fragment(code).text(), "OpFMul %v3float"));
 }
 
-TEST_CASE("a plain loop takes a header, a body and a merge block") {
+TEST_CASE("a plain loop takes a header, a body, a continue block and a merge block") {
   const Compiled compiled =
       fragment("void main() { highp vec4 v = h; while (v.x < k.x) v += k; result = v; }");
-  CHECK(compiled.count(spv::OpLabel) == 4);
+  CHECK(compiled.count(spv::OpLabel) == 5);
   CHECK(compiled.count(spv::OpPhi) == 1);
   CHECK(compiled.count(spv::OpSelectionMerge) == 0);
 }

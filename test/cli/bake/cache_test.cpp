@@ -49,7 +49,9 @@ TEST_CASE("the cache is keyed on the source, the includes, the options and the c
     expect("6 compiled", {"bake.toml", "-flimit-file", "limits"});
   }
   CHECK(contains(space
-                     .shell("objcopy --remove-section .note.gnu.build-id \"$0\" rebuilt && "
+                     .shell("objcopy --dump-section .note.gnu.build-id=id \"$0\" /dev/null && "
+                            "printf other | dd of=id bs=1 seek=16 conv=notrunc && "
+                            "objcopy --update-section .note.gnu.build-id=id \"$0\" rebuilt && "
                             "./rebuilt bake bake.toml --cache cache")
                      .out,
                  "6 compiled"));

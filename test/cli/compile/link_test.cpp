@@ -8,7 +8,8 @@ namespace mezzo::test {
 
 TEST_CASE("linked stages agree, and unlinked ones that may not are told") {
   const ScratchFolder folder;
-  folder.write("a.vert", "varying vec2 a, z; void main() { a = z = vec2(1); gl_Position = vec4(0); }");
+  folder.write("a.vert",
+               "attribute vec4 v; varying vec2 a, z; void main() { a = v.xy; z = v.zw; gl_Position = v; }");
   folder.write("a.frag", "varying vec2 z, a; void main() { gl_FragColor = vec4(a, z); }");
   folder.write("bad.frag", "void main() { nothing; }");
   const auto compile = [&](std::vector<std::string> arguments) {
@@ -29,7 +30,7 @@ TEST_CASE("linked stages agree, and unlinked ones that may not are told") {
   const ProcessResult broken = compile({"--link", "a.vert", "bad.frag"});
   CHECK(broken.status == 1);
   CHECK(broken.out == "");
-  CHECK(compile({"--link", "a.frag", "a.frag"}).status == 2);
+  CHECK(contains(compile({"--link", "a.frag", "a.frag"}).err, "already has a .frag stage"));
 }
 
 }  // namespace mezzo::test

@@ -131,7 +131,8 @@ TEST_CASE("Graphviz reads the control flow graph") {
 TEST_CASE("opt runs the named passes, and locates faults") {
   const std::string dump = dumps_of({"--print-after=translate"});
   CHECK(contains(output_of({"opt", "-"}, dump), " call "));
-  CHECK(!contains(output_of({"opt", "-", "--passes=inline_calls,promote_variables"}, dump), "var local"));
+  CHECK(!contains(output_of({"opt", "-", "--passes=inline_calls,promote_variables,remove_dead_code"}, dump),
+                  "var local"));
   CHECK(output_of({"opt", "-", "--emit=isa"}, dump) == output_of({forward}));
   CHECK(run_mezzo({"opt", "-", "--passes=simplify,nothing"}, dump).status == 2);
 

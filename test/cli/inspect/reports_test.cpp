@@ -12,11 +12,11 @@ namespace {
 // The body is line 3.
 std::string warnings_for(const std::string& body, std::vector<std::string> options = {}) {
   options.insert(options.end(), {"-fshader-stage=frag", "--emit=spirv", "-o", "/dev/null", "-"});
-  const ProcessResult result =
-      run_mezzo(options,
-                "#version 450\nin vec4 v; flat in int n; out vec4 o; uniform sampler2D s; "
-                "void set(out float x) { x = v.w; } void main() {\n" +
-                    body + "\n}\n");
+  const ProcessResult result = run_mezzo(options,
+                                         "#version 450\nlayout(location = 0) in vec4 v; layout(location = 1) "
+                                         "flat in int n; out vec4 o; uniform sampler2D s; "
+                                         "void set(out float x) { x = v.w; } void main() {\n" +
+                                             body + "\n}\n");
   CHECK(result.status == 0);
   return result.err;
 }
@@ -50,7 +50,7 @@ TEST_CASE("sound code gets no warning") {
       "o = v; if (v.x > 0.0) o = textureLod(s, v.zw, 0.0) + texture(s, vec2(0.5));",
       "o = v; for (int i = 0; i < n; ++i) o += texture(s, o.xy);");
   INFO(body);
-  CHECK(warnings_for(body) == "");
+  CHECK(warnings_for(body).empty());
 }
 
 TEST_CASE("SARIF holds every error of a batch, with includes and odd names") {

@@ -70,6 +70,9 @@ void Program::compile_with(const Setup& setup, const std::function<void(cli::Com
   settings.no_warnings = true;
   settings.source.opt_level = setup.level;
   settings.source.target_env = env;
+  // A mediump constant may or may not get rounded, so the reference keeps its narrowing where jitter can
+  // reach it.
+  settings.source.folds = setup.on != Executor::source || setup.mediump != MediumpMode::bits16;
   if (setup.spills) {
     settings.max_vgprs = spill_vgprs;
     settings.max_sgprs = spill_sgprs;
@@ -110,8 +113,14 @@ Program::Runner Program::make_runner(const Setup& setup) {
       return rdna2::simulate(code, metadata, job);
     };
   }
-  ir::Shader compiled = shader(setup.mediump, setup.level);
-  if (setup.on == Executor::ir) passes::optimize(compiled, {setup.level});
+  ir::Shader compiled;
+  if (setup.on == Executor::source)
+    compiled = shader(setup.mediump, setup.level);
+  else
+    compile_with(setup, [&](cli::Compilation& compilation) {
+      compiled = compilation.translate(setup.mediump);
+      passes::optimize(compiled, {setup.level});
+    });
   return [compiled](const exec::Job& job) { return exec::interpret(compiled, job); };
 }
 
