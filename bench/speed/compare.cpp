@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <set>
 
@@ -23,7 +24,7 @@ double quantile(const std::vector<Sample>& samples, double fraction, Figure figu
   std::vector<double> values(samples.size());
   std::ranges::transform(samples, values.begin(), figure);
   std::ranges::sort(values);
-  return values[size_t(fraction * double(values.size() - 1) + 0.5)];
+  return values[size_t(std::lround(fraction * double(values.size() - 1)))];
 }
 
 void print_single_row(const std::string& kind, const std::vector<Sample>& samples) {

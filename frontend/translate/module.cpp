@@ -109,7 +109,12 @@ uint32_t Module::spec_constant(const TIntermSymbol& symbol) {
 
 ir::Ref Module::specialized(const Node& expression, bool defaults) {
   if (!scratch_builder_) scratch_builder_.emplace(context.shader, scratch_);
-  return Translator(*this, *scratch_builder_, ir::unset).specialized_scalar(expression, defaults);
+  // Defaults must fold even when the shader's own code is to stay as written.
+  const ir::Folding folding = std::exchange(context.shader.folding, ir::Folding::exact);
+  const ir::Ref value =
+      Translator(*this, *scratch_builder_, ir::unset).specialized_scalar(expression, defaults);
+  context.shader.folding = folding;
+  return value;
 }
 
 /// Equal lengths must be one value, or their arrays would differ in type; the simplified value tells. The one

@@ -170,7 +170,7 @@ class ImageOperation {
     const uint32_t slice = lookup.layer > 0 ? uint32_t(std::min(lookup.layer, 1e9f)) : 0;
     lookup.position = {lookup.position[0] - 1, lookup.position[1] - 1, 0};
     lookup.face = std::min(slice % 8, 5u);
-    lookup.layer = float(slice / 8);
+    lookup.layer = float(slice >> 3);
   }
 
   /// Differences across the quad, whatever its lanes hold: they need not be active now.

@@ -100,7 +100,7 @@ class ExplanationWriter {
       std::string why = reason(operation, line.loc);
       if (why.empty()) continue;
       auto group = std::ranges::find(groups, why, &decltype(groups)::value_type::first);
-      if (group == groups.end()) group = groups.insert(group, {std::move(why), {}});
+      if (group == groups.end()) group = groups.insert(group, {why, {}});
       if (std::ranges::count(group->second, operation.decision->operation) == 0)
         group->second.push_back(operation.decision->operation);
     }

@@ -10,7 +10,7 @@
 namespace mezzo::test {
 namespace {
 
-constexpr uint64_t step_limit = 600'000;
+constexpr uint64_t step_limit = 300'000;
 constexpr unsigned seeds_to_try = 6;
 constexpr uint32_t lavapipe_wave_size = 8;
 /// Lavapipe's transcendental functions are short polynomials.
