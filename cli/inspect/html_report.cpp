@@ -10,7 +10,6 @@
 #include "cli/stats/figures.h"
 #include "frontend/precision/report.h"
 
-
 namespace mezzo::cli {
 namespace {
 

@@ -57,8 +57,8 @@ struct MutationKind {
 };
 
 const MutationKind kinds[] = {{"dropped waits", drop_wait, 0.8},
-                      {"dropped exec restores", drop_exec_restore, 0.5},
-                      {"wrong registers", read_wrong_register, 0.5}};
+                              {"dropped exec restores", drop_exec_restore, 0.5},
+                              {"wrong registers", read_wrong_register, 0.5}};
 
 class Subject {
  public:
