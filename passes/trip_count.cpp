@@ -45,7 +45,8 @@ class Counter {
     if (inst.op == Op::phi)
       return inst.aux == loop_ && gather(function_.operands(loop_)[inst.imm]) &&
              gather(function_.operands(repeat_)[inst.imm]);
-    return can_evaluate(inst.op) &&
+    // The builder may fold a widening to the constant before its rounding, and so count otherwise.
+    return inst.op != Op::widen && can_evaluate(inst.op) &&
            std::ranges::all_of(function_.operands(inst), [&](Ref next) { return gather(next); });
   }
 

@@ -13,6 +13,9 @@ void compare_with_glslc(const Setup& setup, const Words& shaders);
 /// the manifest's targets should be SPIR-V.
 void measure_bake(const Setup& setup, const std::string& manifest_path, bool with_peer);
 
+/// Times each kind of output and each command on each of a few shaders.
+void measure_interfaces(const Setup& setup, const Words& shaders);
+
 /// Times mezzo on generated shaders of several shapes, each at one size and at ten times that.
 void measure_scaling(const Setup& setup);
 

@@ -41,7 +41,7 @@ struct InScratchFolder {
 void run(cli::Arguments arguments) {
   Setup setup{fs::canonical("/proc/self/exe").replace_filename("mezzo")};
   Words shaders;
-  bool scaling = false, with_ninja = true;
+  bool scaling = false, interfaces = false, with_ninja = true;
   std::string manifest;
   const cli::CommandLine command{
       "bench_speed [options] FOLDER...",
@@ -60,6 +60,8 @@ void run(cli::Arguments arguments) {
            [&](Text path) { manifest = fs::canonical(path); }},
           {"--no-ninja", "", "leave Ninja, which takes minutes, out of that",
            [&](Text) { with_ninja = false; }},
+          {"--interfaces", "", "time each kind of output and each command on each shader instead",
+           [&](Text) { interfaces = true; }},
           {"--scaling", "", "time generated shaders at two sizes", [&](Text) { scaling = true; }},
       },
       [&](Text folder) { add_shaders(folder, shaders); }};
@@ -68,7 +70,7 @@ void run(cli::Arguments arguments) {
 
   std::ranges::sort(shaders);
   const InScratchFolder scratch;
-  if (!shaders.empty()) compare_with_glslc(setup, shaders);
+  if (!shaders.empty()) interfaces ? measure_interfaces(setup, shaders) : compare_with_glslc(setup, shaders);
   if (!manifest.empty()) measure_bake(setup, manifest, with_ninja);
   if (scaling) measure_scaling(setup);
 }
