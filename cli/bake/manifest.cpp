@@ -10,6 +10,10 @@
 #include <set>
 
 #define TOML_ENABLE_FORMATTERS 0
+#ifndef NDEBUG
+// toml++ 3.3 asserts on some malformed table headers, just before it would report them.
+#define TOML_ASSERT(condition) static_assert(true)
+#endif
 #include <toml++/toml.h>
 
 namespace mezzo::cli {

@@ -1,5 +1,7 @@
 #include "frontend/translate/qualifiers.h"
 
+#include <glslang/build_info.h>
+
 namespace mezzo::frontend {
 
 using namespace glslang;
@@ -176,6 +178,10 @@ BuiltIn convert_built_in(const Context& context, TBuiltInVariable built_in) {
 
 bool is_left_out(const Context& context, const TType& member) {
   if (member.hiddenMember()) return true;
+#if GLSLANG_VERSION_MAJOR >= 13
+  if (member.getQualifier().builtIn == EbvPrimitiveShadingRateKHR)
+    return !context.tree.getRequestedExtensions().contains(E_GL_EXT_fragment_shading_rate);
+#endif
   const TQualifier& qualifier = member.getQualifier();
   return view(member.getFieldName()).starts_with("gl_") &&
          convert_built_in(context, qualifier.builtIn) == BuiltIn::none;

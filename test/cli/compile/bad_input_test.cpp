@@ -6,6 +6,11 @@
 
 #include "test/cli/compile/workspace.h"
 
+// Only clang has this, and it is how clang tells of a sanitizer.
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+
 namespace mezzo::test {
 namespace {
 
@@ -30,7 +35,7 @@ std::string shader(std::string_view globals, std::string_view body) {
 ProcessResult compile_capped(std::string_view source, const std::string& options = "") {
   const Workspace folder;
   folder.write("a.frag", source);
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || __has_feature(address_sanitizer)
   const std::string caps = "ulimit -t 120";
 #else
   const std::string caps = "ulimit -t 20 -v 1500000";
