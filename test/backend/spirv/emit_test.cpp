@@ -253,6 +253,18 @@ TEST_CASE("-Os picks lanes once, after the arithmetic") {
   CHECK(contains(fragment(code).text(), "OpFMul %v3float"));
 }
 
+TEST_CASE("a narrow type that is only converted to and from gets its capability") {
+  const std::string type = GENERATE("u8vec2", "i16vec2", "f16vec2");
+  const Compiled compiled =
+      valid("a.frag",
+            "#version 450\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+            "layout(location = 0) flat in ivec2 n;\nlayout(location = 0) out ivec2 o;\n"
+            "void main() { o = ivec2(" +
+                type + "(n)); }",
+            "-Os");
+  CHECK(compiled.count(spv::OpCapability) == 2);
+}
+
 TEST_CASE("a plain loop takes a header, a body, a continue block and a merge block") {
   const Compiled compiled =
       fragment("void main() { highp vec4 v = h; while (v.x < k.x) v += k; result = v; }");
