@@ -5,6 +5,7 @@
 
 #include "ir/liveness.h"
 #include "ir/rewriter.h"
+#include "passes/cost.h"
 #include "passes/passes.h"
 #include "passes/variable_slots.h"
 #include "passes/warnings.h"
@@ -26,9 +27,7 @@ struct LaneUse {
   Id user = unset;
 };
 
-bool passes_lanes_on(Op op) {
-  return op == Op::vec || op == Op::phi || op == Op::select || (op >= Op::narrow && op <= Op::uwiden);
-}
+bool passes_lanes_on(Op op) { return only_moves(op) || (op >= Op::narrow && op <= Op::uwiden); }
 
 // For each value, the lanes that some effect depends on, and the earliest operation that uses them.
 class LaneUseFinder {

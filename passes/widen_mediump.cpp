@@ -7,6 +7,7 @@
 
 #include "ir/liveness.h"
 #include "ir/rewriter.h"
+#include "passes/cost.h"
 #include "passes/passes.h"
 
 namespace mezzo::passes {
@@ -44,7 +45,6 @@ int gain_at_16_bits(const Function& function, const Inst& inst) {
 constexpr int64_t pinned = int64_t(1) << 32;
 
 bool is_conversion(Op op) { return op == Op::narrow || op == Op::widen; }
-bool only_moves(Op op) { return op == Op::vec || op == Op::select || op == Op::phi; }
 
 // Whether the same operation means the same at 32 bits.
 bool is_lowered(const Inst& inst) {
