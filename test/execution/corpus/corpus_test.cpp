@@ -3,32 +3,17 @@
 #include <catch2/catch.hpp>
 
 #include "ir/exec/seeded.h"
-#include "test/execution/harness/agreement.h"
 #include "test/execution/harness/checks.h"
+#include "test/execution/harness/trial.h"
 #include "test/support/files.h"
 
 namespace mezzo::test {
 namespace {
 
-constexpr uint64_t step_limit = 300'000;
-constexpr unsigned seeds_to_try = 6;
 constexpr uint32_t lavapipe_wave_size = 8;
-/// Lavapipe's transcendental functions are short polynomials.
-constexpr double lavapipe_roughness = 32;
+
 /// Lavapipe takes minutes to compile more than this.
 constexpr size_t most_lavapipe_instructions = 6000;
-
-/// A job that ends and stays within its arrays, with what it should give.
-struct Trial {
-  exec::Job job;
-  std::optional<Expectation> expected;
-};
-
-/// Lavapipe ignores a variable index into an array of samplers.
-void level_sampler_arrays(exec::Job& job) {
-  for (exec::BoundSampler& bound : job.resources.samplers)
-    bound.sampler = *job.resources.sampler({bound.slot.set, bound.slot.binding});
-}
 
 class ShaderCheck {
  public:
@@ -46,7 +31,7 @@ class ShaderCheck {
       return error.what();
     }
     const Trial& trial = *trial_for({});
-    const auto [written, pinned] = trial.expected->coverage(trial.job);
+    const auto [written, pinned] = trial.expected.coverage(trial.job);
     report_.count("words written at 16 bits", written);
     report_.count("words pinned to within 5%", pinned);
     return std::nullopt;
@@ -55,7 +40,7 @@ class ShaderCheck {
   /// Whether the simulator has code to run, and no reason to stop it.
   bool suits_simulator() try {
     program_.compile({Executor::isa});
-    return !trial_for({})->expected->loads_astray();
+    return !trial_for({})->expected.loads_astray();
   } catch (const Rejected&) {
     return false;
   }
@@ -67,9 +52,7 @@ class ShaderCheck {
     if (setup.on == Executor::glslang) require_stock_module(setup);
     Trial* trial = trial_for(setup);
     if (!trial) return "no seeded input ends at this precision";
-    exec::Job roomy = trial->job;
-    roomy.step_limit *= 100;
-    return trial->expected->difference(program_.run(setup, roomy));
+    return trial->expected.difference(program_.run(setup, trial->roomy_job()));
   }
 
  private:
@@ -86,27 +69,15 @@ class ShaderCheck {
   Trial* trial_for(const Setup& setup) {
     const uint32_t wave_size = setup.on_lavapipe() ? lavapipe_wave_size : setup.wave_size;
     const auto [entry, is_new] = trials_.try_emplace({setup.mediump, setup.level, wave_size});
-    Trial& trial = entry->second;
-    const ir::Shader& shader = program_.shader(setup.mediump, setup.level);
-    for (unsigned attempt = 0; is_new && !trial.expected && attempt < seeds_to_try; ++attempt) {
-      const uint64_t seed = number_setting("MEZZO_TEST_SEED", 1) * seeds_to_try + attempt;
-      trial.job = exec::seeded_job(exec::Interface(shader), {.seed = seed, .mipmaps = !setup.on_lavapipe()});
-      if (setup.on_lavapipe()) level_sampler_arrays(trial.job);
-      trial.job.wave_size = wave_size;
-      trial.job.step_limit = step_limit;
-      try {
-        trial.expected.emplace(shader, trial.job, setup.on_lavapipe() ? lavapipe_roughness : 1);
-        if (!trial.expected->is_defined()) trial.expected.reset();
-      } catch (const exec::ExecutionError& error) {
-        if (error.cause != exec::ExecutionError::Cause::step_limit) throw;
-      }
-    }
-    return trial.expected ? &trial : nullptr;
+    if (is_new)
+      entry->second =
+          Trial::find(program_.shader(setup.mediump, setup.level), {wave_size, setup.on_lavapipe()});
+    return entry->second.get();
   }
 
   Program program_;
   const Report& report_;
-  std::map<std::tuple<MediumpMode, OptLevel, uint32_t>, Trial> trials_;
+  std::map<std::tuple<MediumpMode, OptLevel, uint32_t>, std::unique_ptr<Trial>> trials_;
 };
 
 enum class Contents : uint8_t {

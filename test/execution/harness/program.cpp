@@ -89,26 +89,31 @@ const ir::Shader& Program::shader(MediumpMode mediump, OptLevel level) {
   return translated_[key];
 }
 
-std::vector<uint32_t> Program::make_module(const Setup& setup) {
-  std::vector<uint32_t> module;
+std::vector<uint32_t> Program::module(const Setup& setup) {
+  std::vector<uint32_t> words;
   if (setup.on == Executor::spirv) {
-    compile_with(setup, [&](cli::Compilation& compilation) { module = cli::compile_to_spirv(compilation); });
+    compile_with(setup, [&](cli::Compilation& compilation) { words = cli::compile_to_spirv(compilation); });
   } else {
     StockModule stock = compile_with_glslang(text_, shader().stage, env, path_);
     if (stock.words.empty()) throw Rejected(stock.log);
-    module = std::move(stock.words);
+    words = std::move(stock.words);
   }
-  if (const std::string errors = validation_errors(module, env, true); !errors.empty())
+  if (const std::string errors = validation_errors(words, env, true); !errors.empty())
     throw Rejected("invalid SPIR-V: " + errors);
-  return module;
+  return words;
+}
+
+rdna2::Compiled Program::machine_code(const Setup& setup) const {
+  rdna2::Compiled compiled;
+  compile_with(setup, [&](cli::Compilation& compilation) { compiled = cli::compile_to_isa(compilation); });
+  return compiled;
 }
 
 Program::Runner Program::make_runner(const Setup& setup) {
   if (setup.on_lavapipe())
-    return [module = make_module(setup)](const exec::Job& job) { return run_on_lavapipe(module, job); };
+    return [words = module(setup)](const exec::Job& job) { return run_on_lavapipe(words, job); };
   if (setup.on == Executor::isa) {
-    rdna2::Compiled compiled;
-    compile_with(setup, [&](cli::Compilation& compilation) { compiled = cli::compile_to_isa(compilation); });
+    const rdna2::Compiled compiled = machine_code(setup);
     return [code = encode(compiled.assembly), metadata = compiled.metadata](const exec::Job& job) {
       return rdna2::simulate(code, metadata, job);
     };

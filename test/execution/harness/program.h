@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "backend/rdna2/compile.h"
 #include "cli/driver/compilation.h"
 #include "ir/exec/job.h"
 
@@ -51,6 +52,9 @@ class Program {
 
   /// As the front end leaves it.
   const ir::Shader& shader(MediumpMode mediump = MediumpMode::bits32, OptLevel level = OptLevel::speed);
+  /// For an executor on lavapipe. It has passed spirv-val.
+  std::vector<uint32_t> module(const Setup& setup);
+  rdna2::Compiled machine_code(const Setup& setup) const;
   /// Throws Rejected where `run` would.
   void compile(const Setup& setup);
   exec::Result run(const Setup& setup, exec::Job job);
@@ -61,7 +65,7 @@ class Program {
   using Runner = std::function<exec::Result(const exec::Job&)>;
 
   void compile_with(const Setup& setup, const std::function<void(cli::Compilation&)>& steps) const;
-  std::vector<uint32_t> make_module(const Setup& setup);
+
   Runner make_runner(const Setup& setup);
 
   std::string path_, text_;

@@ -4,10 +4,10 @@
 
 #include <cmath>
 #include <random>
-#include <sstream>
 
 #include "backend/rdna2/isa/elf.h"
 #include "test/backend/rdna2/sim/calibration.h"
+#include "test/judges/aco.h"
 #include "test/judges/lavapipe.h"
 #include "test/support/files.h"
 #include "test/support/process.h"
@@ -153,31 +153,13 @@ Setup pixels() {
   return setup;
 }
 
-std::string compile_to_spirv(const Setup& setup, unsigned wave_size, bool is_reference) {
+spirv::Words compile_to_spirv(const Setup& setup, unsigned wave_size, bool is_reference) {
   const ProcessResult result =
       run_process({"glslc", "--target-env=vulkan1.2", fmt::format("-DWAVE_SIZE={}u", wave_size),
                    is_reference ? "-DREFERENCE" : "-DTESTED", "-o", "-",
                    source_path("test/backend/rdna2/sim/data/" + setup.name)});
   if (result.status != 0) throw std::runtime_error(result.err);
-  return result.out;
-}
-
-/// The words that end each line of the listing.
-std::vector<uint32_t> compile_with_aco(const std::string& aco_stats, const std::string& module,
-                                       unsigned wave_size) {
-  const ScratchFolder folder;
-  const ProcessResult listing =
-      run_process({"env", "-u", "ACO_MESA_DIR", fmt::format("ACO_WAVE={}", wave_size), aco_stats, "--asm",
-                   folder.write("shader.spv", module)});
-  if (listing.status != 0) throw std::runtime_error(listing.out + listing.err);
-  std::vector<uint32_t> code;
-  std::istringstream lines(listing.out);
-  for (std::string line; std::getline(lines, line);) {
-    if (!line.starts_with('\t')) continue;
-    std::istringstream words(line.substr(line.rfind(';') + 1));
-    for (uint32_t word; words >> std::hex >> word;) code.push_back(word);
-  }
-  return code;
+  return rdna2::words_from_bytes(result.out);
 }
 
 class Comparison {
@@ -244,11 +226,10 @@ Calibration calibrate(const std::string& aco_stats) {
       if (wave_size == 32 && setup.name == "subgroups.comp") continue;
       setup.metadata.wave_size = wave_size;
       const std::vector<uint32_t> code =
-          compile_with_aco(aco_stats, compile_to_spirv(setup, wave_size, false), wave_size);
+          compile_with_aco({aco_stats, "", wave_size}, compile_to_spirv(setup, wave_size, false)).words;
       Comparison(fmt::format("{} wave{}", setup.name, wave_size), calibration)
-          .results(
-              simulate(code, setup.metadata, setup.job, {&calibration.profile, true}),
-              run_on_lavapipe(rdna2::words_from_bytes(compile_to_spirv(setup, wave_size, true)), setup.job));
+          .results(simulate(code, setup.metadata, setup.job, {&calibration.profile, true}),
+                   run_on_lavapipe(compile_to_spirv(setup, wave_size, true), setup.job));
     }
   }
   return calibration;

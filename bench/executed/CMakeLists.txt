@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS "*.cpp")
+add_executable(bench_executed EXCLUDE_FROM_ALL ${sources})
+mezzo_compile_by_folder(bench_executed)
+target_link_libraries(bench_executed PRIVATE mezzo_execution_harness)
+set_target_properties(bench_executed PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
