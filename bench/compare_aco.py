@@ -2,19 +2,16 @@
 """Compares mezzo's gfx1030 code with ACO's, shader by shader. bench/README.md explains the method."""
 
 import argparse
-import fnmatch
 import hashlib
 import json
 import os
-import subprocess
 import sys
 import tempfile
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 
-STAGES = (".frag", ".comp", ".vert")
-# The title of each table, and whether it holds the vertex shaders.
-TABLES = (("Fragment and compute shaders", False), ("Vertex shaders", True))
+from comparison import LeftOut, common_parser, compare, run, run_glslang
 
 
 @dataclass(frozen=True)
@@ -33,22 +30,10 @@ class Row:
     peer: Figures
 
 
-def run(command: list[str], environment: dict[str, str] | None = None) -> str | None:
-    """The standard output of a command, or None if it fails."""
-    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-    return done.stdout if done.returncode == 0 else None
-
-
-def run_glslang(shader: Path, module: str, target_env: str) -> bool:
-    """Compiles under Vulkan's rules, or else under the relaxed ones."""
-    glslang = ["glslangValidator", "-V", "--target-env", target_env, str(shader), "-o", module]
-    return run(glslang) is not None or run(glslang + ["-R", "--amb", "--aml"]) is not None
-
-
-def measure_mezzo(mezzo: str, shader: Path, bits: int) -> Figures | None:
+def measure_mezzo(mezzo: str, shader: Path, bits: int) -> Figures:
     output = run([mezzo, "-w", "--target-env=vulkan1.2", f"--mediump={bits}", "--stats=json", str(shader)])
     if output is None:
-        return None
+        raise LeftOut("mezzo")
     figures = json.loads(output)["shaders"][0]
     return Figures(figures["instructions"], figures["vgprs"], figures["occupancy"], figures["has_loops"])
 
@@ -62,15 +47,17 @@ class Peer:
         self.half = half
         self.cache = cache
 
-    def measure(self, shader: Path) -> Figures | None:
+    def measure(self, shader: Path) -> Figures:
         key = hashlib.sha256(repr((self.half, self.mesa_folders, shader.suffix)).encode() + shader.read_bytes())
         saved = self.cache / f"{key.hexdigest()}.json"
         if not saved.exists():
             self.cache.mkdir(parents=True, exist_ok=True)
-            saved.write_text(json.dumps(self.compile(shader)))
+            draft = saved.with_suffix(f".{threading.get_ident()}")
+            draft.write_text(json.dumps(self.compile(shader)))
+            draft.replace(saved)
         results = json.loads(saved.read_text())
         if not results:
-            return None
+            raise LeftOut("the peer")
         return Figures(
             min(result["instructions"] for result in results),
             min(result["vgprs_used"] for result in results),
@@ -96,16 +83,7 @@ class Peer:
         return [plain, half] if converts else [plain]
 
 
-def find_shaders(folders: list[Path], pattern: str) -> list[tuple[str, Path]]:
-    return [
-        (str(path.relative_to(folder)), path)
-        for folder in folders
-        for path in sorted(folder.rglob("*"))
-        if path.suffix in STAGES and fnmatch.fnmatch(path.name, pattern)
-    ]
-
-
-def print_table(title: str, rows: list[Row]) -> None:
+def print_table(rows: list[Row]) -> None:
     def line(name: str, ours: Figures, at_32: Figures, peer: Figures) -> str:
         return (
             f"| {name} | {ours.instructions} | {at_32.instructions} | {peer.instructions} "
@@ -125,7 +103,6 @@ def print_table(title: str, rows: list[Row]) -> None:
         if some:
             print(line(f"**{name}**", *map(total, columns)))
 
-    print(f"## {title}\n")
     print("| Shader | Instructions | at 32 bits | ACO | Ratio | VGPRs | ACO | Ratio | Waves | ACO |")
     print("|---|" + "--:|" * 9)
     for row in sorted(rows, key=lambda row: row.peer.instructions - row.ours.instructions):
@@ -140,14 +117,6 @@ def print_table(title: str, rows: list[Row]) -> None:
     print(f"Longer than at 32 bits: {', '.join(longer) or 'none'}.\n")
 
 
-def common_parser(description: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
-    parser.add_argument("--match", default="*", metavar="GLOB", help="only shaders with such a name")
-    parser.add_argument("--mezzo", default="build/mezzo", metavar="PROGRAM")
-    return parser
-
-
 def parse_arguments() -> argparse.Namespace:
     parser = common_parser(__doc__)
     parser.add_argument("--aco-stats", required=True, metavar="PROGRAM", help="the script that runs ACO")
@@ -160,19 +129,14 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     arguments = parse_arguments()
     peer = Peer(arguments.aco_stats, arguments.mesa, arguments.mediump == 16, arguments.cache)
-    rows = []
-    for name, shader in find_shaders(arguments.folders, arguments.match):
+
+    def measure(name: str, shader: Path) -> Row:
         theirs = peer.measure(shader)
         at_32 = measure_mezzo(arguments.mezzo, shader, 32)
         ours = at_32 if arguments.mediump == 32 else measure_mezzo(arguments.mezzo, shader, 16)
-        if theirs and ours and at_32:
-            rows.append(Row(name, ours, at_32, theirs))
-        else:
-            print(f"{name}: left out, since {'mezzo' if theirs else 'the peer'} does not compile it", file=sys.stderr)
-    for title, is_vertex in TABLES:
-        if chosen := [row for row in rows if row.name.endswith(".vert") == is_vertex]:
-            print_table(title, chosen)
-    return 0 if rows else 1
+        return Row(name, ours, at_32, theirs)
+
+    return compare(arguments, measure, print_table)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from compare_aco import TABLES, common_parser, find_shaders, run, run_glslang
+from comparison import LeftOut, common_parser, compare, run, run_glslang
 
 HEADER_WORDS = 5
 OP_LINE, OP_FUNCTION, OP_NO_LINE = 8, 54, 317
@@ -44,7 +44,7 @@ def aco_instructions(program: str | None, ours: Path, peer: Path) -> Pair | None
     return Pair(*(json.loads(line)["instructions"] for line in output.splitlines())) if output else None
 
 
-def measure(name: str, shader: Path, arguments: argparse.Namespace, folder: Path) -> Row | None:
+def measure(name: str, shader: Path, arguments: argparse.Namespace, folder: Path) -> Row:
     plain = str(folder / "plain.spv")
     ours = {level: folder / f"ours{level}.spv" for level in ("-O", "-Os")}
     peer = {level: folder / f"peer{level}.spv" for level in ours}
@@ -52,19 +52,18 @@ def measure(name: str, shader: Path, arguments: argparse.Namespace, folder: Path
     commands = [mezzo + [level, "-o", str(ours[level])] for level in ours]
     commands += [["spirv-opt", level, plain, "-o", str(peer[level])] for level in peer]
     if not run_glslang(shader, plain, arguments.target_env) or any(run(command) is None for command in commands):
-        return None
+        raise LeftOut("one side")
     size = Pair(function_instructions(ours["-Os"]), min(map(function_instructions, peer.values())))
     return Row(name, size, aco_instructions(arguments.aco_stats, ours["-O"], peer["-O"]))
 
 
-def print_table(title: str, rows: list[Row]) -> None:
+def print_table(rows: list[Row]) -> None:
     def cells(pair: Pair | None) -> str:
         return f"{pair.ours} | {pair.peer} | {pair.ours / pair.peer:.3f}" if pair and pair.peer else " | | "
 
     def total(pairs: list[Pair]) -> Pair:
         return Pair(sum(pair.ours for pair in pairs), sum(pair.peer for pair in pairs))
 
-    print(f"## {title}\n")
     print("| Shader | `-Os` | spirv-opt | Ratio | ACO from `-O` | from spirv-opt | Ratio |")
     print("|---|" + "--:|" * 6)
     for row in sorted(rows, key=lambda row: row.size.peer - row.size.ours):
@@ -82,17 +81,12 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse_arguments()
-    rows = []
-    with tempfile.TemporaryDirectory() as folder:
-        for name, shader in find_shaders(arguments.folders, arguments.match):
-            if row := measure(name, shader, arguments, Path(folder)):
-                rows.append(row)
-            else:
-                print(f"{name}: left out, since one side does not compile it", file=sys.stderr)
-    for title, is_vertex in TABLES:
-        if chosen := [row for row in rows if row.name.endswith(".vert") == is_vertex]:
-            print_table(title, chosen)
-    return 0 if rows else 1
+
+    def measure_in_scratch(name: str, shader: Path) -> Row:
+        with tempfile.TemporaryDirectory() as folder:
+            return measure(name, shader, arguments, Path(folder))
+
+    return compare(arguments, measure_in_scratch, print_table)
 
 
 if __name__ == "__main__":
