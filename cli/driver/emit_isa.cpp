@@ -29,7 +29,7 @@ rdna2::Compiled compile_to_isa(Compilation& compilation, const IsaDetails& detai
   const Settings& settings = compilation.settings;
   const MediumpMode mediump = settings.mediump.value_or(MediumpMode::bits16);
   ir::Shader shader = compilation.translate(mediump, details.precision);
-  if (!settings.specializations.empty()) passes::specialize(shader, settings.specializations);
+  passes::specialize(shader, settings.specializations);
   passes::optimize(shader, compilation.pipeline_options());
 
   MachineLog log(compilation.log);

@@ -7,6 +7,7 @@ namespace notation {
 namespace {
 
 bool restores_a(const Match& m) { return type_of(m, m.a) == m.type; }
+bool widens_a(const Match& m) { return type_of(m, m.a).width() < m.type.width(); }
 bool a_has_16_bits(const Match& m) { return type_of(m, m.a).width() == 16; }
 
 constexpr auto conversion_table = rule_table({
@@ -34,6 +35,8 @@ constexpr auto conversion_table = rule_table({
     exact(itrunc(sext(a)), a).when(restores_a),
     exact(itrunc(zext(a)), a).when(restores_a),
     exact(itrunc(itrunc(a)), itrunc(a)),
+    exact(itrunc(sext(a)), sext(a)).when(widens_a),
+    exact(itrunc(zext(a)), zext(a)).when(widens_a),
     exact(sext(sext(a)), sext(a)),
     exact(sext(zext(a)), zext(a)),
     exact(zext(zext(a)), zext(a)),

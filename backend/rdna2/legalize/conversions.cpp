@@ -50,6 +50,13 @@ Ref integer_to_float(Math& m, Op op, Scalar to, Ref value) {
   return m.convert(Op::f2f, to, m.convert(op, to == Scalar::f16 ? Scalar::f32 : to, word));
 }
 
+/// A truncated word is extended again by a mask, which the rules may find needless.
+Ref zero_extended(Math& m, Scalar to, Ref value) {
+  if (to != Scalar::i32 || !m.b.function().is(value, Op::itrunc)) return {};
+  const Ref word = m.b.function().operands(value.id())[0];
+  return m.scalar_of(word) == to ? m.iand(word, (1u << m.width_of(value)) - 1) : Ref();
+}
+
 Ref float_to_integer(Math& m, Op op, Scalar to, Ref value) {
   const bool from_half = m.scalar_of(value) == Scalar::f16;
   if (to == Scalar::i64) return float_to_wide_integer(m, op, value);
@@ -126,7 +133,7 @@ Ref expand_conversion(Math& m, Op op, Scalar to, Ref value) {
     case Op::f2u: return float_to_integer(m, op, to, value);
     case Op::itrunc: return from == Scalar::i64 ? m.resize(m.low_half(value), bit_width(to), false) : Ref();
     default: {
-      if (to != Scalar::i64) return {};
+      if (to != Scalar::i64) return op == Op::zext ? zero_extended(m, to, value) : Ref();
       const Ref low = m.resize(value, 32, op == Op::sext);
       return m.join(low, op == Op::sext ? m.ishr(low, 31) : m.b.i32(0));
     }

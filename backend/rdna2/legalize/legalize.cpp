@@ -80,7 +80,9 @@ Ref Legalizer::visit(Id id, const Inst& inst, Refs operands) {
       const Place& place = place_of(inst);
       if (place.mode == Mode::input) return input(place, inst.type);
       if (place.mode == Mode::output) unsupported("an output of this size");
-      const Ref loaded = load(address_of(place), stored_type(inst.type, place.mode), place.lane_stride);
+      Address address = address_of(place);
+      address.extension = extension_of(id);
+      const Ref loaded = load(address, stored_type(inst.type, place.mode), place.lane_stride);
       return m.convert(Op::narrow, inst.type.scalar(), loaded);
     }
     case Op::store: {

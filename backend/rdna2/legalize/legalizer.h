@@ -25,6 +25,7 @@ class Legalizer final : public ir::Rewriter {
     Ref variable;
     uint32_t constant = 0;
     uint8_t alignment_log2 = 4;  ///< Of `variable`, and of the base that it is added to.
+    bool may_wrap = false;       ///< As in MemoryOp.
   };
 
   /// What a deref points to.
@@ -48,6 +49,8 @@ class Legalizer final : public ir::Rewriter {
     uint32_t word = 0;   ///< Four to a location; for a built-in, the element or lane.
   };
 
+  enum class Extension : uint8_t { none, zeros, sign };
+
   /// Where in a space an access goes.
   struct Address {
     Space space = Space::buffer;
@@ -55,6 +58,7 @@ class Legalizer final : public ir::Rewriter {
     Offset offset;
     bool coherent = false;
     bool unchanging = false;
+    Extension extension = Extension::none;  ///< What the readers of a narrow integer want.
   };
 
   /// A vector times a scalar.
@@ -100,7 +104,8 @@ class Legalizer final : public ir::Rewriter {
   void enter_member(Place& place, uint32_t member) const;
   void enter_element(Place& place, Ref index);
   void enter_interface_element(Place& place, uint32_t index) const;
-  void advance(Offset& offset, Ref index, uint32_t stride, bool wraps);
+  void advance(Offset& offset, Ref index, uint32_t stride, bool can_wrap);
+  std::pair<Ref, uint32_t> split_constant(Ref index, unsigned depth);
   uint32_t location_count(ir::TypeId type) const;
 
   // memory.cpp
@@ -109,6 +114,7 @@ class Legalizer final : public ir::Rewriter {
   Ref descriptor(const Place& place, unsigned bytes, unsigned skipped_bytes = 0);
   Ref access(TargetOp op, ir::ValueType type, Address address, unsigned bytes, Ref data = {},
              Ref compared = {}, ir::AtomicOp atomic = {});
+  Extension extension_of(ir::Id load);
   Ref load_lane(const Address& address, ir::Scalar type);
   Ref load(Address address, ir::ValueType type, uint32_t lane_stride = 0);
   void store(const Address& address, Ref value, unsigned mask, uint32_t lane_stride = 0);
@@ -173,6 +179,7 @@ class Legalizer final : public ir::Rewriter {
   Math m;
   std::vector<uint32_t> uses_;
   std::vector<Scaled> scaled_;
+  std::vector<Extension> extensions_;  ///< By load, from the first narrow one on.
   std::vector<uint32_t> place_numbers_;
   std::vector<Place> places_;
   std::vector<uint32_t> input_loads_;  ///< By variable, from the first construct on.

@@ -12,6 +12,8 @@ namespace {
 
 /// Scalar loads hold offsets below this.
 constexpr uint32_t max_constant_offset = (1 << 20) - 64;
+/// The offset field of a buffer instruction, which alone is added to a VGPR modulo 2^32.
+constexpr uint32_t max_wrapping_offset = 4095;
 constexpr uint32_t record_count_word = 2;
 
 }  // namespace
@@ -52,11 +54,11 @@ Legalizer::Address Legalizer::address_of(const Place& place) {
 Ref Legalizer::access(TargetOp op, ValueType type, Address address, unsigned bytes, Ref data, Ref compared,
                       AtomicOp atomic) {
   Offset& offset = address.offset;
-  if (offset.constant > max_constant_offset) {
-    const Ref constant = b.i32(std::exchange(offset.constant, 0));
+  offset.may_wrap &= address.space == Space::buffer;
+  if (offset.constant > (offset.may_wrap ? max_wrapping_offset : max_constant_offset)) {
+    const Ref constant = b.i32(offset.constant & ~max_wrapping_offset);
+    offset.constant &= max_wrapping_offset;
     offset.variable = offset.variable ? m.iadd(offset.variable, constant) : constant;
-    offset.alignment_log2 =
-        uint8_t(std::min<int>(offset.alignment_log2, std::countr_zero(b.value_of(constant).bits[0])));
   }
   const bool writes = op != TargetOp::load;
   metadata_.writes_memory |= writes && (address.space == Space::buffer || address.space == Space::global);
@@ -64,12 +66,31 @@ Ref Legalizer::access(TargetOp op, ValueType type, Address address, unsigned byt
                          address.space,
                          address.coherent,
                          bytes >= buffer_descriptor_bytes,
+                         offset.may_wrap,
                          offset.alignment_log2,
                          uint8_t(bytes),
+                         bytes < 4 && address.extension == Extension::sign,
                          atomic};
   const Op effect = writes ? Op::target_write : address.unchanging ? Op::target_fetch : Op::target_read;
   const Ref operands[] = {address.base, offset.variable, data, compared};
   return emit_target(b, effect, type, details, operands, offset.constant);
+}
+
+/// How the first of its readers that extends a narrow integer does so.
+Legalizer::Extension Legalizer::extension_of(Id load) {
+  if (!old[load].type.is_int() || old[load].type.width() >= 32) return Extension::none;
+  if (extensions_.empty()) {
+    extensions_.resize(old.size());
+    for (Id id = old.size(); id-- > 0;) {
+      const Op op = old[id].op;
+      const bool is_signed = op == Op::sext || op == Op::i2f;
+      if ((is_signed || op == Op::zext || op == Op::u2f) && old.operands(id)[0].is_value())
+        extensions_[old.operands(id)[0].id()] = is_signed ? Extension::sign : Extension::zeros;
+    }
+  }
+  // All arithmetic on bytes is done in whole registers.
+  return extensions_[load] == Extension::none && old[load].type.width() == 8 ? Extension::zeros
+                                                                             : extensions_[load];
 }
 
 Ref Legalizer::load_lane(const Address& address, Scalar type) {
@@ -86,8 +107,13 @@ Ref Legalizer::load_lane(const Address& address, Scalar type) {
     return m.join(low, word_at(first + 4, Scalar::i32), type);
   }
   // A buffer may end inside a dword, which would then read as zero. Push constants are padded.
-  if (address.offset.alignment_log2 < 2 || !address.unchanging || address.space == Space::buffer)
-    return access(TargetOp::load, type, address, bytes);
+  if (address.offset.alignment_log2 < 2 || !address.unchanging || address.space == Space::buffer) {
+    if (address.extension == Extension::none) return access(TargetOp::load, type, address, bytes);
+    const Ref word = access(TargetOp::load, Scalar::i32, address, bytes);
+    // The mask tells the rules which bits can be set; selection drops it.
+    return m.resize(address.extension == Extension::zeros ? m.iand(word, (1u << 8 * bytes) - 1) : word,
+                    8 * bytes, false);
+  }
   const Ref bits = m.resize(m.ushr(word_at(first & ~3u, Scalar::i32), first % 4 * 8), 8 * bytes, false);
   return m.convert(Op::bitcast, type, bits);
 }
@@ -95,14 +121,17 @@ Ref Legalizer::load_lane(const Address& address, Scalar type) {
 Ref Legalizer::load(Address address, ValueType type, uint32_t lane_stride) {
   const uint32_t first = address.offset.constant;
   if (lane_stride == 0) lane_stride = lane_bytes(type);
-  // Two halves that fill an aligned dword are one load.
-  const bool loads_pairs = lane_stride == 2 && address.offset.alignment_log2 >= 2 && first % 4 == 0;
+  // Narrow lanes that fill an aligned dword are one load.
+  const unsigned together = lane_bytes(type) < 4 && lane_stride == lane_bytes(type) &&
+                                    address.offset.alignment_log2 >= 2 && first % 4 == 0
+                                ? 4 / lane_stride
+                                : 1;
   Ref word;
   return m.each_lane(type.lanes(), [&](unsigned lane) {
     address.offset.constant = first + lane * lane_stride;
-    if (!loads_pairs || (lane | 1) >= type.lanes()) return load_lane(address, type.scalar());
-    if (lane % 2 == 0) word = load_lane(address, Scalar::i32);
-    return m.apply(Op::repack, type.with_lanes(2), {&word, 1})[lane % 2];
+    if (together == 1 || (lane | (together - 1)) >= type.lanes()) return load_lane(address, type.scalar());
+    if (lane % together == 0) word = load_lane(address, Scalar::i32);
+    return m.apply(Op::repack, type.with_lanes(together), {&word, 1})[lane % together];
   });
 }
 

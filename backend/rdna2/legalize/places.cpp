@@ -137,19 +137,39 @@ void Legalizer::enter_element(Place& place, Ref index) {
     place.lane_stride = whole.stride;
     stride = lane_bytes(shader_.types[whole.element].value);
   }
-  advance(place.offset, index, stride, place.mode == Mode::shared);
+  advance(place.offset, index, stride, is_bound || place.mode == Mode::shared || place.mode == Mode::table);
 }
 
-/// In `a[i + 1]`, `i` may be -1. The 1 can go to the instruction only if it is not, or if addresses wrap.
-void Legalizer::advance(Offset& offset, Ref index, uint32_t stride, bool wraps) {
+/// `index` as the sum of a value, which may be absent, and a constant.
+std::pair<Ref, uint32_t> Legalizer::split_constant(Ref index, unsigned depth) {
+  if (index.is_constant()) return {{}, uint32_t(b.value_of(index).bits[0])};
+  const Op op = b.function()[index.id()].op;
+  if (depth == 0 || (op != Op::iadd && op != Op::ishl && op != Op::imul && op != Op::ior)) return {index, 0};
+  const Ref first = b.function().operands(index.id())[0], second = b.function().operands(index.id())[1];
+  if (op != Op::iadd && !second.is_constant()) return {index, 0};
+  const auto [other, number] = split_constant(second, depth - 1);
+  if (op == Op::ior && (integer_bits(shader_, b.function(), first).possible & number)) return {index, 0};
+  const auto [rest, constant] = split_constant(first, depth - 1);
+  const bool scales = op == Op::ishl || op == Op::imul;
+  const uint32_t total = !scales          ? constant + number
+                         : op == Op::imul ? constant * number
+                                          : constant << number % 32;
+  if (total == 0 || !rest) return {index, 0};
+  return {scales ? m.op(op, {rest, second}) : other ? m.iadd(rest, other) : rest, total};
+}
+
+/// In `a[i + 1]`, `i` may be -1. The 1 can go to the instruction only if it is not, or if addresses can wrap.
+void Legalizer::advance(Offset& offset, Ref index, uint32_t stride, bool can_wrap) {
   constexpr uint32_t far = 1 << 16;
+  constexpr unsigned split_depth = 4;
   const Function& function = b.function();
-  if (function.is(index, Op::iadd)) {
-    const Ref rest = function.operands(index.id())[0], added = function.operands(index.id())[1];
-    if (added.is_constant() && b.value_of(added).bits[0] * stride < far &&
-        (wraps || integer_bits(shader_, function, rest).most <= INT32_MAX)) {
-      advance(offset, added, stride, wraps);
-      index = rest;
+  if (const auto [rest, constant] = split_constant(index, split_depth);
+      rest && constant != 0 && uint64_t(constant) * stride < far) {
+    const bool may_be_negative = integer_bits(shader_, function, rest).most > INT32_MAX;
+    if (can_wrap || !may_be_negative) {
+      offset.constant += constant * stride;
+      offset.may_wrap |= may_be_negative;
+      index = b.canonical(rest);
     }
   }
   if (index.is_constant()) {

@@ -73,8 +73,10 @@ struct MemoryOp {
   Space space : 2;
   bool coherent : 1 = false;
   bool is_descriptor : 1 = false;
-  uint8_t alignment_log2 : 4 = 2;  ///< Of the address without aux.
-  uint8_t bytes = 4;
+  bool may_wrap : 1 = false;  ///< The offset operand may be negative, so aux must be added to it modulo 2^32.
+  uint8_t alignment_log2 : 3 = 2;  ///< Of the address without aux.
+  uint8_t bytes : 7 = 4;           ///< A load of fewer than its type has extends them.
+  bool is_signed : 1 = false;
   ir::AtomicOp atomic{};
 };
 

@@ -15,12 +15,6 @@ constexpr unsigned memory_instruction_cost = 8;
 bool is_branch(const Instruction& instruction) { return info(instruction.opcode).has(property::branches); }
 bool is_label(const Instruction& instruction) { return instruction.opcode == Opcode::label; }
 
-Opcode opposite(Opcode branch) {
-  // The table lists the conditional branches in pairs.
-  constexpr auto first = unsigned(Opcode::s_cbranch_scc0);
-  return Opcode(first + ((unsigned(branch) - first) ^ 1));
-}
-
 /// Scalar work that takes its values from lanes, or touches memory or the program counter, is not safe with
 /// no lanes; nor is a section that switches lanes on.
 unsigned cost_with_no_lanes(const Instruction& instruction) {
@@ -118,7 +112,7 @@ class BranchCleaner {
         } else if (code_[index].opcode != Opcode::s_branch && code_[following].opcode == Opcode::s_branch &&
                    landing == next_[following + 1]) {
           std::swap(code_[index].fields.immediate, code_[following].fields.immediate);
-          code_[index].opcode = opposite(code_[index].opcode);
+          code_[index].opcode = opposite_branch(code_[index].opcode);
           remove_branch(following);
           std::fill(next_.begin() + index + 1, next_.begin() + following + 1, landing);
         }

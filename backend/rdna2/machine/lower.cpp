@@ -158,6 +158,7 @@ Assembly lower(Program program, const LowerOptions& options, Metadata& metadata)
                     .constant_data = program.constant_data,
                     .wave_size = program.wave_size};
   clean_branches(assembly.instructions);
+  if (options.schedule) rotate_loops(assembly.instructions);
   progress.assembly = &assembly;
   progress.finished("emit_instructions");
 

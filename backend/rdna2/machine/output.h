@@ -49,6 +49,12 @@ class Output {
   SourceLoc loc;
 };
 
+inline Opcode opposite_branch(Opcode branch) {
+  // The table lists the conditional branches in pairs.
+  constexpr auto first = unsigned(Opcode::s_cbranch_scc0);
+  return Opcode(first + ((unsigned(branch) - first) ^ 1));
+}
+
 /// Writes a hardware instruction of the machine IR.
 void emit_instruction(Output& out, const Inst& inst);
 
@@ -60,6 +66,9 @@ void emit_program(Output& out);
 
 /// Removes branches that gain nothing, and code that none reaches.
 void clean_branches(std::vector<Instruction>& code);
+
+/// Moves the tests of loops to their ends. Requires the labels that `clean_branches` leaves.
+void rotate_loops(std::vector<Instruction>& code);
 
 /// Adds the waits that loads and exports need.
 void insert_waits(std::vector<Instruction>& code);

@@ -10,7 +10,7 @@ using machine::Value;
 /// A dword or a descriptor out of its chunk.
 Value Selector::scalar_word(Id load) {
   const uint32_t index = loads_.chunk_of[load];
-  assert(index != ir::unset && loads_.chunks[index].is_scalar);
+  assert(index != ir::unset && loads_.chunks[index].kind == Chunk::reloadable);
   const ir::Inst& inst = function_[load];
   return scalar_chunk(index).dwords((inst.aux - loads_.chunks[index].offset) / 4,
                                     details<MemoryOp>(inst).bytes / 4);
@@ -18,11 +18,18 @@ Value Selector::scalar_word(Id load) {
 
 Value Selector::scalar_chunk(uint32_t index) {
   if (const Value resident = chunks_.find(index); resident.present()) return resident;
-  const Chunk& chunk = loads_.chunks[index];
-  const Value offset = value(ir::optional_operand(function_.operands(chunk.earliest), MemorySlot::offset));
-  const Value loaded = scalar_load(chunk.earliest, offset, chunk.offset, chunk.dwords);
+  const Value loaded = scalar_load(loads_.chunks[index]);
   chunks_.insert(index, loaded);
   return loaded;
+}
+
+Value Selector::scalar_load(const Chunk& chunk) {
+  const Id lowest = loads_.members[chunk.first_member];
+  Value offset = value(ir::optional_operand(function_.operands(lowest), MemorySlot::offset));
+  uint32_t constant = chunk.offset;
+  add_wrapping_constant(lowest, offset, constant);
+  stores_must_wait_ |= chunk.kind == Chunk::before_writes;
+  return scalar_load(lowest, offset, constant, chunk.dwords);
 }
 
 Value Selector::scalar_load(Id model, Value offset, uint32_t constant, unsigned dwords) {
@@ -34,7 +41,7 @@ Value Selector::scalar_load(Id model, Value offset, uint32_t constant, unsigned 
   const bool is_buffer = details<MemoryOp>(function_[model]).space == Space::buffer;
   return b.emit(opcodes[is_buffer][std::countr_zero(dwords)],
                 {value(function_.operands(model)[MemorySlot::base]), offset}, with_immediate(constant),
-                machine::flag::read_only);
+                function_[model].op == ir::Op::target_fetch ? machine::flag::read_only : machine::flag::none);
 }
 
 /// Descriptors live in SGPRs. Where their indices differ between lanes, a loop serves the lanes that agree

@@ -31,4 +31,21 @@ passes::Variation variation_of(const ir::Shader&, const ir::Function&, const ir:
 Divergence::Divergence(const ir::Shader& shader)
     : divergent_(passes::find_divergent(shader, shader.entry(), variation_of)) {}
 
+std::vector<uint8_t> find_scalar_work(const ir::Function& function, const Divergence& divergence) {
+  using ir::Op;
+  std::vector<uint8_t> work(function.size());
+  for (ir::Id id = function.size(); id-- > 0;) {
+    const ir::Inst& inst = function[id];
+    const bool compares = inst.op >= Op::ieq && inst.op <= Op::ule;
+    const bool is_on_words =
+        compares || (inst.type == ir::Scalar::i32 &&
+                     (inst.op == Op::select || (inst.op >= Op::ineg && inst.op < Op::ieq)));
+    work[id] = is_on_words && !divergence.of(id) ? std::min(work[id] + 1, 100) : 0;
+    if (work[id] == 0) continue;
+    for (ir::Ref operand : function.operands(inst))
+      if (operand.is_value()) work[operand.id()] = uint8_t(std::min(work[operand.id()] + work[id], 100));
+  }
+  return work;
+}
+
 }  // namespace mezzo::rdna2

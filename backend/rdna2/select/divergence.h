@@ -19,4 +19,8 @@ class Divergence {
   std::vector<uint8_t> divergent_;
 };
 
+/// For each uniform operation on 32-bit integers, about how many such operations it leads to, itself
+/// included.
+std::vector<uint8_t> find_scalar_work(const ir::Function& function, const Divergence& divergence);
+
 }  // namespace mezzo::rdna2

@@ -56,6 +56,15 @@ Value Selector::integer(const Inst& inst, Refs operands) {
                        : short_operation(inst.op, a, second);
 }
 
+/// Brings uniform operands that are in VGPRs to SGPRs.
+void Selector::prefer_scalar_unit(Id id) {
+  for (Ref operand : function_.operands(id)) {
+    const Ref lane = forms_.lane_of(operand);
+    if (lane.is_value() && type_of(lane) == ir::Scalar::i32 && defined(lane).is_vgpr())
+      remember(lane, &Held::full, b.to(Kind::sgpr, defined(lane)));
+  }
+}
+
 /// Absent for an operation that the hardware lacks; so are the next two.
 Value Selector::word_operation(Op op, Value x, Value y) {
   if (op == Op::ineg) return word_operation(Op::isub, zero, x);
@@ -115,6 +124,13 @@ Value Selector::extract_bits(bool is_signed, Value word, unsigned offset, unsign
                 {word, Value::constant(offset), Value::constant(count)});
 }
 
+bool Selector::is_extended_load(Ref word, unsigned bits, bool is_signed) const {
+  if (!word.is_value() || target_op(function_[word.id()]) != TargetOp::load) return false;
+  const auto access = details<MemoryOp>(function_[word.id()]);
+  return 8u * access.bytes == bits && access.is_signed == is_signed &&
+         function_[word.id()].type.width() == 32;
+}
+
 Value Selector::resize(const Inst& inst, Ref operand) {
   const unsigned from = type_of(operand).width(), to = inst.type.width();
   if (to <= from) {
@@ -124,6 +140,9 @@ Value Selector::resize(const Inst& inst, Ref operand) {
   }
   const bool is_signed = inst.op == Op::sext || inst.op == Op::iwiden;
   Value word = value(operand);
+  if (is_signed && to == 32 && function_.is(operand, Op::itrunc) &&
+      is_extended_load(function_.operands(operand.id())[0], from, true))
+    return value(function_.operands(operand.id())[0]);
   if (from < 32 && word.is_sgpr()) {
     const Value whole{word.id, word.kind, uint8_t(word.offset & ~1), 2};
     word = extract_bits(is_signed, whole, 16 * (word.offset % 2), from);

@@ -50,7 +50,10 @@ Value Selector::fused_integer(const ir::Inst& inst, Refs operands) {
   if (inst.op == Op::imul) {
     const Value x = value(operands[0]), y = value(operands[1]);
     const bool is_short = !are_scalar(x, y) && fits_in_24_bits(operands[0]) && fits_in_24_bits(operands[1]);
-    return is_short ? b.emit(Opcode::v_mul_u32_u24, {x, y}) : Value();
+    if (is_short) return b.emit(Opcode::v_mul_u32_u24, {x, y});
+    // A full multiplication takes four times as long as a shift and an addition.
+    if (!x.is_vgpr() || !constant || !std::has_single_bit(uint32_t(*constant - 1))) return {};
+    return b.emit(Opcode::v_lshl_add_u32, {x, Value::constant(std::countr_zero(*constant - 1)), x});
   }
   if (const Refs sum = foldable(operands[0], Op::iadd); inst.op == Op::ishl && !sum.empty()) {
     // A sum that fused with something else is no cheaper to repeat.
@@ -75,8 +78,10 @@ Value Selector::fused_integer(const ir::Inst& inst, Refs operands) {
 }
 
 Value Selector::fused_field(Ref word, uint32_t mask) {
+  if (!std::has_single_bit(mask + 1)) return {};
+  if (is_extended_load(word, unsigned(std::popcount(mask)), false)) return value(word);
   const Refs shifted = foldable(word, Op::ushr);
-  if (shifted.empty() || !shifted[1].is_constant() || !std::has_single_bit(mask + 1)) return {};
+  if (shifted.empty() || !shifted[1].is_constant()) return {};
   return extract_bits(false, value(shifted[0]), *constant_bits(shifted[1]) % 32,
                       unsigned(std::popcount(mask)));
 }

@@ -21,14 +21,51 @@ struct Load {
   uint32_t offset;
   uint32_t end;
   Id id;
-  bool is_scalar;
+  Chunk::Kind kind;
 };
 
 using Loads = std::span<const Load>;
 
+/// Finds the loads that see a buffer as the shader found it, which the scalar cache holds as well as any.
+class Writes {
+ public:
+  explicit Writes(const Function& function) : function_(function), first_(function.size()) {
+    Id outermost_loop = 0, loop_end = 0;
+    for (Id id = 0; id < function.size(); ++id) {
+      if (function[id].op == Op::loop && id >= loop_end) outermost_loop = id, loop_end = function.end_of(id);
+      if (!writes_buffers(function[id])) continue;
+      first_ = std::min(first_, id < loop_end ? outermost_loop : id);
+      if (target_op(function[id]) != TargetOp::image &&
+          details<MemoryOp>(function[id]).space == Space::buffer)
+        descriptors_.push_back(binding_of(id));
+    }
+    std::ranges::sort(descriptors_);
+  }
+
+  /// Invocations race on a buffer that they also write, and expect vector loads to take part in that.
+  bool come_after(Id load) const {
+    const auto access = details<MemoryOp>(function_[load]);
+    return load < first_ && access.space == Space::buffer && !access.coherent &&
+           !std::ranges::binary_search(descriptors_, binding_of(load));
+  }
+
+ private:
+  /// Where its descriptor is, in whichever table; all that are picked by an index count as one.
+  uint32_t binding_of(Id access) const {
+    const Inst& descriptor = function_[function_.operands(access)[MemorySlot::base].id()];
+    return descriptor.operand_count > 1 ? unset : descriptor.aux;
+  }
+
+  const Function& function_;
+  Id first_;
+  std::vector<uint32_t> descriptors_;
+};
+
 std::vector<Load> find_loads(const Function& function, const Forms& forms, const Divergence& divergence,
                              const Metadata& metadata) {
   const bool inlines_push_constants = !metadata.find_argument(ArgumentKind::push_constant_table);
+  std::optional<Writes> writes;
+  if (function.ops.contains(Op::target_read)) writes.emplace(function);
   std::vector<Load> loads;
   uint32_t stretch = 1;  // of code with no control flow and no writes
   for (Id id = 0; id < function.size(); ++id) {
@@ -36,18 +73,24 @@ std::vector<Load> find_loads(const Function& function, const Forms& forms, const
     stretch += has(inst.op, ir::property::control) || has(inst.op, ir::property::writes);
     if (target_op(inst) != TargetOp::load || !forms.needed_lanes(id)) continue;
     const auto access = details<MemoryOp>(inst);
-    const bool is_scalar = inst.op == Op::target_fetch && !divergence.of(id);
-    if (access.bytes < 4 || (access.is_descriptor && !is_scalar) ||
+    const Chunk::Kind kind = divergence.of(id)             ? Chunk::vector
+                             : inst.op == Op::target_fetch ? Chunk::reloadable
+                             : writes->come_after(id)      ? Chunk::before_writes
+                                                           : Chunk::vector;
+    if (access.bytes < 4 || (access.is_descriptor && kind == Chunk::vector) ||
         (inlines_push_constants && push_constant_word(function, inst) != unset))
       continue;
     const Refs operands = function.operands(inst);
-    loads.push_back({{is_scalar ? 0 : stretch, optional_operand(operands, MemorySlot::base).packed(),
+    // Where an offset may be negative, a load that does not run may be out of range, and must not take others
+    // with it.
+    loads.push_back({{kind == Chunk::reloadable && !access.may_wrap ? 0 : stretch,
+                      optional_operand(operands, MemorySlot::base).packed(),
                       optional_operand(operands, MemorySlot::offset).packed(),
                       2 * unsigned(access.space) + access.coherent},
                      inst.aux,
                      inst.aux + access.bytes,
                      id,
-                     is_scalar});
+                     kind});
   }
   std::ranges::sort(loads, {}, [](const Load& load) { return std::tuple(load.key, load.offset, load.id); });
   return loads;
@@ -91,13 +134,14 @@ void cover(const Function& function, Loads loads, bool is_thrifty, LoadPlan& pla
   plan.chunks.clear();
   for (uint32_t first = 0; first < loads.size();) {
     const Loads rest = loads.subspan(first);
-    const bool is_scalar = rest[0].is_scalar;
-    const Loads run = rest.first(is_scalar ? scalar_run(rest, is_thrifty)
+    const Chunk::Kind kind = rest[0].kind;
+    const bool is_scalar = kind != Chunk::vector;
+    const Loads run = rest.first(is_scalar ? scalar_run(rest, is_thrifty || kind == Chunk::before_writes)
                                            : vector_run(rest, details<MemoryOp>(function[rest[0].id])));
     const uint32_t dwords = (run.back().end - run[0].offset) / 4;
     for (const Load& load : run) plan.chunk_of[load.id] = uint32_t(plan.chunks.size());
     plan.chunks.push_back({first, uint32_t(run.size()), std::ranges::min(run, {}, &Load::id).id,
-                           run[0].offset, uint8_t(is_scalar ? std::bit_ceil(dwords) : dwords), is_scalar,
+                           run[0].offset, uint8_t(is_scalar ? std::bit_ceil(dwords) : dwords), kind,
                            has_fixed_address(function, run[0].id)});
     first += uint32_t(run.size());
   }
@@ -108,7 +152,7 @@ unsigned find_reads(const Function& function, const Forms& forms, LoadPlan& plan
   plan.reads.clear();
   const auto scalar_chunk = [&](Ref value) {
     const uint32_t chunk = value.is_value() ? plan.chunk_of[value.id()] : unset;
-    return chunk != unset && plan.chunks[chunk].is_scalar ? chunk : unset;
+    return chunk != unset && plan.chunks[chunk].kind == Chunk::reloadable ? chunk : unset;
   };
   const auto note = [&](Id position, uint32_t chunk) {
     if (std::exchange(plan.chunks[chunk].last_read, position) != position)
@@ -139,6 +183,12 @@ unsigned find_reads(const Function& function, const Forms& forms, LoadPlan& plan
 }
 
 }  // namespace
+
+bool writes_buffers(const Inst& inst) {
+  const TargetOp op = inst.op == Op::target_write ? target_op(inst) : TargetOp::none;
+  if (op != TargetOp::store && op != TargetOp::atomic) return op == TargetOp::image;
+  return details<MemoryOp>(inst).space == Space::buffer || details<MemoryOp>(inst).space == Space::global;
+}
 
 unsigned vector_dwords(MemoryOp access, uint32_t offset, unsigned wanted) {
   if (access.space != Space::shared) return wanted;

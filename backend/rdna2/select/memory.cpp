@@ -17,6 +17,7 @@ struct SpaceRow {
   uint32_t max_offset;  ///< That an instruction holds; one less than a power of two.
   Opcode loads[6];      ///< By `size_index`.
   Opcode stores[6];
+  Opcode extending_loads[2][2];  ///< Of a byte and a short; with zeros and with the sign.
 };
 
 using enum Opcode;
@@ -27,20 +28,24 @@ constexpr SpaceRow space_rows[] = {
      {buffer_load_ubyte_d16, buffer_load_short_d16, buffer_load_dword, buffer_load_dwordx2,
       buffer_load_dwordx3, buffer_load_dwordx4},
      {buffer_store_byte, buffer_store_short, buffer_store_dword, buffer_store_dwordx2, buffer_store_dwordx3,
-      buffer_store_dwordx4}},
+      buffer_store_dwordx4},
+     {{buffer_load_ubyte, buffer_load_sbyte}, {buffer_load_ushort, buffer_load_sshort}}},
     {2047,
      {global_load_ubyte_d16, global_load_short_d16, global_load_dword, global_load_dwordx2,
       global_load_dwordx3, global_load_dwordx4},
      {global_store_byte, global_store_short, global_store_dword, global_store_dwordx2, global_store_dwordx3,
-      global_store_dwordx4}},
+      global_store_dwordx4},
+     {{global_load_ubyte, global_load_sbyte}, {global_load_ushort, global_load_sshort}}},
     {65535,
      {ds_read_u8_d16, ds_read_u16_d16, ds_read_b32, ds_read_b64, ds_read_b96, ds_read_b128},
-     {ds_write_b8, ds_write_b16, ds_write_b32, ds_write_b64, ds_write_b96, ds_write_b128}},
+     {ds_write_b8, ds_write_b16, ds_write_b32, ds_write_b64, ds_write_b96, ds_write_b128},
+     {{ds_read_u8, ds_read_i8}, {ds_read_u16, ds_read_i16}}},
     {2047,
      {scratch_load_ubyte_d16, scratch_load_short_d16, scratch_load_dword, scratch_load_dwordx2,
       scratch_load_dwordx3, scratch_load_dwordx4},
      {scratch_store_byte, scratch_store_short, scratch_store_dword, scratch_store_dwordx2,
-      scratch_store_dwordx3, scratch_store_dwordx4}}};
+      scratch_store_dwordx3, scratch_store_dwordx4},
+     {{scratch_load_ubyte, scratch_load_sbyte}, {scratch_load_ushort, scratch_load_sshort}}}};
 
 constexpr unsigned size_index(unsigned bytes) { return bytes < 4 ? bytes - 1 : bytes / 4 + 1; }
 
@@ -51,17 +56,31 @@ bool needs_two_addresses(MemoryOp access, uint32_t constant, unsigned bytes) {
 
 int32_t two_offsets(uint32_t constant) { return int32_t(constant / 4 | (constant / 4 + 1) << 8); }
 
+/// If the first of two neighbours has an offset that cannot be negative, so has the second.
+bool are_alike(MemoryOp first, MemoryOp second) {
+  second.may_wrap = first.may_wrap;
+  return std::bit_cast<uint32_t>(first) == std::bit_cast<uint32_t>(second);
+}
+
 bool goes_through_caches(MemoryOp access) {
   return access.space == Space::buffer || access.space == Space::global;
 }
 
 }  // namespace
 
+/// The hardware adds a scalar offset to the address at full width, so one that may be negative takes the
+/// constant first.
+void Selector::add_wrapping_constant(Id access, Value& offset, uint32_t& constant) {
+  if (details<MemoryOp>(function_[access]).may_wrap && constant != 0)
+    offset = word_operation(Op::iadd, offset, Value::constant(std::exchange(constant, 0)));
+}
+
 Selector::MemoryAddress Selector::address(Id access, uint32_t constant) {
   const Refs operands = function_.operands(access);
   const Space space = details<MemoryOp>(function_[access]).space;
   const Value base = value(ir::optional_operand(operands, MemorySlot::base));
   Value offset = value(ir::optional_operand(operands, MemorySlot::offset));
+  if (!offset.is_vgpr()) add_wrapping_constant(access, offset, constant);
   const uint32_t near = constant & space_rows[unsigned(space)].max_offset;
   const Value far = Value::constant(constant - near);
   Fields fields = with_immediate(near);
@@ -97,8 +116,10 @@ void Selector::select_load(Id id) {
                   argument(ArgumentKind::push_constant_word, push_constant_word(function_, inst)));
 
   const Chunk& chunk = loads_.chunks[index];
-  if (chunk.is_scalar || chunk.earliest != id) return;
-  const Value loaded = vector_load(id, chunk.offset, 4 * chunk.dwords);
+  if (chunk.kind == Chunk::reloadable || chunk.earliest != id) return;
+  const Id lowest = loads_.members[chunk.first_member];
+  const Value loaded =
+      chunk.kind == Chunk::vector ? vector_load(lowest, chunk.offset, 4 * chunk.dwords) : scalar_load(chunk);
   for (Id member : std::span(loads_.members).subspan(chunk.first_member, chunk.member_count))
     define(function_.ref(member), loaded.dword((function_[member].aux - chunk.offset) / 4));
 }
@@ -108,7 +129,10 @@ Value Selector::vector_load(Id model, uint32_t constant, unsigned bytes) {
   const Refs operands = function_.operands(model);
   return with_descriptors(operands.first(access.space == Space::buffer), [&] {
     auto [sources, fields] = address(model, constant);
-    Opcode opcode = space_rows[unsigned(access.space)].loads[size_index(bytes)];
+    const SpaceRow& row = space_rows[unsigned(access.space)];
+    Opcode opcode = 8 * bytes < function_[model].type.width()
+                        ? row.extending_loads[bytes - 1][access.is_signed]
+                        : row.loads[size_index(bytes)];
     if (needs_two_addresses(access, constant, bytes))
       opcode = ds_read2_b32, fields.immediate = two_offsets(constant);
     fields.glc = fields.dlc = access.coherent && goes_through_caches(access);
@@ -126,8 +150,8 @@ void Selector::select_store(Id id) {
   PendingStore& pending = pending_store_;
   if (pending.first != ir::unset) {
     const Inst& first = function_[pending.first];
-    const bool continues = first.imm == inst.imm && inst.aux == first.aux + 4 * pending.dwords.size() &&
-                           pending.dwords.size() < 4 &&
+    const bool continues = are_alike(details<MemoryOp>(first), details<MemoryOp>(inst)) &&
+                           inst.aux == first.aux + 4 * pending.dwords.size() && pending.dwords.size() < 4 &&
                            std::ranges::equal(function_.operands(first).first(MemorySlot::data),
                                               operands.first(MemorySlot::data));
     if (!continues) flush_stores();

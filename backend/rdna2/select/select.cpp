@@ -16,6 +16,9 @@ using ir::Op;
 using ir::Scalar;
 using machine::Value;
 
+/// The instructions that must move to the scalar unit to pay for the one that brings their operand there.
+constexpr unsigned least_scalar_work = 4;
+
 Selector::Selector(const ir::Shader& shader, const Forms& forms, const Widths& widths,
                    const Divergence& divergence, const LoadPlan& loads, ChunkCache chunks,
                    size_t constant_data_bytes, Metadata& metadata)
@@ -31,7 +34,8 @@ Selector::Selector(const ir::Shader& shader, const Forms& forms, const Widths& w
       b(metadata.wave_size),
       held_(4 * function_.size()),
       receives_vgpr_(function_.size()),
-      arguments_(metadata.arguments.size()) {}
+      arguments_(metadata.arguments.size()),
+      scalar_work_(find_scalar_work(function_, divergence)) {}
 
 machine::Program Selector::run() {
   if (shader_.stage == Stage::fragment) b.set_m0(argument(ArgumentKind::primitive_mask));
@@ -60,6 +64,11 @@ void Selector::select(Id id) {
   if (op != TargetOp::store && !has(inst.op, ir::property::pure)) flush_stores();
   b.set_location(inst.loc);
   if (has(inst.op, ir::property::control)) return select_control(id);
+  if (stores_must_wait_ && writes_buffers(inst)) {
+    b.fence(false);
+    stores_must_wait_ = !region_marks_.empty();
+  }
+  if (scalar_work_[id] >= least_scalar_work) prefer_scalar_unit(id);
   if (op == TargetOp::image) return select_image(id);
   if (forms_[id].op != FormOp::none) return select_form(id);
   const Refs operands = function_.operands(inst);

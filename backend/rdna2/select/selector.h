@@ -92,9 +92,11 @@ class Selector {
 
   // integer_alu.cpp and integer_fusion.cpp
   Value integer(const ir::Inst& inst, Refs operands);
+  void prefer_scalar_unit(Id id);
   Value word_operation(ir::Op op, Value a, Value b = {});
   Value wide_operation(ir::Op op, Value a, Value b = {});
   Value short_operation(ir::Op op, Value a, Value b);
+  bool is_extended_load(Ref word, unsigned bits, bool is_signed) const;
   Value resize(const ir::Inst& inst, Ref operand);
   Value extract_bits(bool is_signed, Value word, unsigned offset, unsigned count);
   Value fused_integer(const ir::Inst& inst, Refs operands);
@@ -116,7 +118,9 @@ class Selector {
   void select_load(Id id);
   Value scalar_word(Id load);
   Value scalar_chunk(uint32_t index);
+  Value scalar_load(const Chunk& chunk);
   Value scalar_load(Id model, Value offset, uint32_t constant, unsigned dwords);
+  void add_wrapping_constant(Id access, Value& offset, uint32_t& constant);
   MemoryAddress address(Id access, uint32_t constant);
   Value vector_load(Id model, uint32_t constant, unsigned bytes);
   void select_store(Id id);
@@ -182,6 +186,8 @@ class Selector {
   std::vector<Value> arguments_;
   Value constant_data_;
   PendingStore pending_store_;
+  bool stores_must_wait_ = false;     ///< A scalar load of what a store could change may be in flight.
+  std::vector<uint8_t> scalar_work_;  ///< By instruction; see `find_scalar_work`.
 };
 
 inline Fields with_immediate(uint32_t immediate) {
