@@ -1,6 +1,7 @@
 // What the builder does about lanes: swizzles replace moves, and work on equal lanes is done once.
 #include <algorithm>
 
+#include "ir/bit_reversal.h"
 #include "ir/builder.h"
 
 namespace mezzo::ir {
@@ -76,6 +77,11 @@ Ref Builder::simplify_structure(const Inst& inst, std::span<Ref> operands) {
       if (inst.op == Op::extract_dynamic) return operands[0][in_range ? unsigned(lane) : 0];
       return merge_lanes(operands[0], operands[1].splat(operands[0].lanes()), in_range ? 1u << lane : 0);
     }
+    case Op::ior:
+      if (inst.type != Scalar::i32 || inst.is(flag::mediump)) break;
+      if (const Ref source = reversed_by(shader_, function_, operands[0], operands[1]))
+        return bit_reverse(source);
+      break;
     case Op::any:
     case Op::all: return operands[0].is_splat() ? operands[0][0] : Ref();
     case Op::select:

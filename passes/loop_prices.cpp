@@ -21,11 +21,11 @@ struct Budget {
 
 constexpr Budget usual_budget = {64, 1024};
 // Constant indices take an array out of memory, which is worth much more code.
-constexpr Budget indexing_budget = {128, 4096};
+constexpr Budget indexing_budget = {128, 2048};
 constexpr Budget requested_budget = {1024, 65536};
 constexpr unsigned trips_for_size = 16;
 // The code that it is worth to save all of a loop's work; half of it buys half as much.
-constexpr uint64_t cost_of_whole_saving = 2048;
+constexpr uint64_t cost_of_whole_saving = 8192;
 // A longer loop gains too little, so it is not priced. That keeps deep nests linear.
 constexpr Id longest_priced_loop = 4096;
 constexpr unsigned most_priced_levels = 6;
@@ -73,6 +73,10 @@ std::optional<unsigned> LoopPrices::worthwhile_trips(Id loop, const Rewriter* ou
 
 LoopPrices::Body LoopPrices::price(Id loop) {
   Body body;
+  const auto follows_counter = [](Knowledge known) {
+    return known == Knowledge::counted || known == Knowledge::mixed;
+  };
+  bool waits = false;
   find_counters(loop);
   SmallVector<uint64_t, most_priced_levels> copies;
   copies.push_back(1);
@@ -87,8 +91,9 @@ LoopPrices::Body LoopPrices::price(Id loop) {
     }
     knowledge_[id] = knowledge_of(loop, inst);
     body.indexes_array |=
-        indexes_private_array(inst) && knowledge_of(loop, function_.operands(inst)[1]) == Knowledge::counted;
+        indexes_private_array(inst) && follows_counter(knowledge_of(loop, function_.operands(inst)[1]));
     if (knowledge_[id] == Knowledge::invariant) continue;
+    waits |= inst.op == Op::load || is_texture(inst.op);
     const bool folds =
         knowledge_[id] == Knowledge::counted ||
         (inst.op == Op::deref_index && knowledge_of(loop, function_.operands(inst)[1]) == Knowledge::counted);
@@ -96,6 +101,8 @@ LoopPrices::Body LoopPrices::price(Id loop) {
     body.rolled += cost_of(inst) * (folds ? 1 : copies.back());
     body.unrolled += folds ? 0 : cost_of(inst) * copies.back();
   }
+  // Loads of different trips can share a wait.
+  body.rolled += waits && options_.for_hardware;
   return body;
 }
 
@@ -132,10 +139,11 @@ LoopPrices::Knowledge LoopPrices::knowledge_of(Id loop, const Inst& inst) const 
     if (!operand.is_value()) continue;
     const Knowledge known = knowledge_of(loop, operand);
     if (known == Knowledge::varying) return known;
-    (known == Knowledge::counted ? counts : has_invariant) = true;
+    counts |= known != Knowledge::invariant;
+    has_invariant |= known != Knowledge::counted;
   }
   if (!has_invariant) return Knowledge::counted;
-  return counts || inst.op == Op::if_ ? Knowledge::varying : Knowledge::invariant;
+  return inst.op == Op::if_ ? Knowledge::varying : counts ? Knowledge::mixed : Knowledge::invariant;
 }
 
 unsigned LoopPrices::cost_of(const Inst& inst) const {

@@ -25,7 +25,8 @@ class LoopPrices {
     bool indexes_array = false;
     unsigned copies = 1;  ///< Of the body, if its loop is judged by itself.
   };
-  enum class Knowledge : uint8_t { counted, invariant, varying };
+  /// What a value depends on: counters, values from outside the loop, both, or anything else.
+  enum class Knowledge : uint8_t { counted, invariant, mixed, varying };
 
   Body price(ir::Id loop);
   void find_counters(ir::Id loop);

@@ -48,8 +48,8 @@ void widen_unprofitable(ir::Shader& shader);
 /// itself.
 void widen_mediump(ir::Shader& shader);
 
-/// Moves invariant work out of loops, and work that one arm alone needs into that arm.
-void move_code(ir::Shader& shader);
+/// Moves work that one arm alone needs into that arm.
+void sink_code(ir::Shader& shader);
 
 /// Replaces each 64-bit phi by two 32-bit ones.
 void split_wide_phis(ir::Shader& shader);

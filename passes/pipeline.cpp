@@ -43,6 +43,8 @@ void optimize(ir::Shader& shader, const PipelineOptions& options) {
     // Promotion gives loops phis that turn out never to change, and their counts may hang on those.
     if (is_precise || !promoted || shader.entry().ops.contains(ir::Op::loop)) run("simplify");
     run("unwrap_blocks");
+    // An array that turns out to be constant is no reason to unroll.
+    if (shader.entry().ops.contains(ir::Op::loop)) run("simplify_memory");
     if (run("unroll_loops")) {
       run("unwrap_blocks");
       run("promote_variables");
@@ -54,7 +56,7 @@ void optimize(ir::Shader& shader, const PipelineOptions& options) {
   }
   run("remove_dead_code");
   if (options.warnings) warn_of_divergent_derivatives(shader, *options.warnings);
-  if (optimizes && options.for_hardware) run("move_code");
+  if (optimizes && options.for_hardware) run("sink_code");
   shader.is_optimized = options.is_last_run;
 }
 

@@ -40,7 +40,7 @@ constexpr NamedPass passes[] = {
     PASS(flatten_branches, "replace small ifs by selects"),
     PASS(widen_unprofitable, "undo 16-bit lowering where conversions outweigh it"),
     PASS(widen_mediump, "leave the width of mediump floats to instruction selection"),
-    PASS(move_code, "hoist invariants out of loops and sink values into ifs"),
+    PASS(sink_code, "move values into the arms that use them"),
     PASS(split_wide_phis, "split 64-bit phis into halves"),
     PASS(remove_dead_code, "drop what no effect needs"),
 };

@@ -32,7 +32,8 @@ class Contest {
  public:
   /// Which push constants RADV keeps in registers cannot be told from outside, so both sides get a buffer.
   explicit Contest(Text path)
-      : program_(path, std::regex_replace(test::read_file(path), std::regex("\\bpush_constant\\b"),
+      : program_(path, std::regex_replace(test::read_file(path),
+                                          std::regex(R"((std430\s*,\s*)?\bpush_constant\b(\s*,\s*std430)?)"),
                                           "set = 7, binding = 0")) {
     program_.env = TargetEnv::vulkan1_2;
   }
@@ -43,8 +44,9 @@ class Contest {
     const test::AcoProgram theirs = compile_with_aco(aco, module);
     const rdna2::Compiled ours =
         program_.machine_code({Executor::isa, MediumpMode::bits32, OptLevel::speed, theirs.wave_size});
-    const auto trial =
-        test::Trial::find(program_.shader(), {.wave_size = theirs.wave_size, .step_limit = step_limit});
+    std::unique_ptr<test::Trial>& trial = trials_[theirs.wave_size];
+    if (!trial)
+      trial = test::Trial::find(program_.shader(), {.wave_size = theirs.wave_size, .step_limit = step_limit});
     if (!trial) throw std::runtime_error("no seeded input ends and stays in range");
     const auto count = [&](std::span<const uint32_t> code, const rdna2::Metadata& metadata, bool is_peer) {
       rdna2::Profile profile;
@@ -55,14 +57,13 @@ class Contest {
     };
     return {program_.path(), count(encode(ours.assembly), ours.metadata, false),
             count(theirs.words, radv_metadata(ours.metadata, test::ModuleView(module), theirs), true),
-            program_.shader().functions.end() !=
-                std::ranges::find_if(program_.shader().functions, [](const ir::Function& each) {
-                  return each.ops.contains(ir::Op::loop);
-                })};
+            std::ranges::any_of(program_.shader().functions,
+                                [](const ir::Function& each) { return each.ops.contains(ir::Op::loop); })};
   }
 
  private:
   test::Program program_;
+  std::map<uint32_t, std::unique_ptr<test::Trial>> trials_;  ///< By wave size.
 };
 
 /// The contest that ACO does best in.

@@ -30,6 +30,7 @@ constexpr Step isa_steps[] = {
     {"select_instructions", "choose widths, pairs and machine instructions"},
     {"dead_machine_code", "drop unused machine instructions"},
     {"sink_instructions", "move instructions towards their uses"},
+    {"hoist_invariants", "move invariant arithmetic out of loops"},
     {"batch_loads", "issue loads early and together"},
     {"exec_masks", "place whole-quad mode, phi copies and saved lane masks"},
     {"allocate_registers", "assign registers, and spill"},

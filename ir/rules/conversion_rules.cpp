@@ -29,6 +29,8 @@ constexpr auto conversion_table = rule_table({
     exact(f2u(ftrunc(a)), f2u(a)),
     exact(f2i(ffloor(a)), f2i(a)).WHEN(range(m, m.a).low >= 0),
     exact(f2u(ffloor(a)), f2u(a)),
+    inexact(i2f(f2i(a)), ftrunc(a))
+        .WHEN(restores_a(m) && !may_run_at_16_bits(m)),  // -0, and what is out of range
     exact(f2i(select(a, j, k)), select(a, f2i(j), f2i(k))),
     exact(i2f(select(a, j, k)), select(a, i2f(j), i2f(k))),
     exact(u2f(select(a, j, k)), select(a, u2f(j), u2f(k))),

@@ -75,6 +75,7 @@ constexpr auto float_table = rule_table({
     inexact(fmul(fmul(a, j), k), fmul(a, fmul(j, k))).when(product_is_normal),
     inexact(fmul(fsign(a), fabs(a)), a),
     inexact(fmul(fsign(a), a), fabs(a)),
+    inexact(fmul(fsqrt(a), fsqrt(a)), fabs(a)),
     inexact(fmul(flength(a), flength(a)), fdot(a, a)).WHEN(!may_run_at_16_bits(m)),
     inexact(fmul(select(a, 1.0, 0.0), b), select(a, b, 0.0)),
     inexact(fmul(select(a, 0.0, 1.0), b), select(a, 0.0, b)),

@@ -129,7 +129,7 @@ void Legalizer::visit_if(Id marker) {
 
 void Legalizer::visit_loop(Id marker) {
   if (marker >= outer_construct_end_) read_shared_inputs(marker);
-  hoist_reciprocals(marker);
+
   Rewriter::visit_loop(marker);
 }
 

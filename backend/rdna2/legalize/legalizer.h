@@ -93,7 +93,7 @@ class Legalizer final : public ir::Rewriter {
   const ir::Inst* sole_source(const ir::Inst& reader, unsigned index) const;
   Scaled as_scaled(const ir::Inst& reader, unsigned index);
   Ref product_of_scaled(ir::Id id, Refs operands);
-  void hoist_reciprocals(ir::Id loop);
+
   Ref dot_of_scaled(const ir::Inst& dot);
   Ref sum_with_products(const ir::Inst& inst, Refs operands);
 

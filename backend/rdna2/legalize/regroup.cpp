@@ -66,23 +66,6 @@ Ref Legalizer::product_of_scaled(Id id, Refs operands) {
   return m.fmul(scaled.vector, scaled.factor);
 }
 
-/// A division by a value from outside a loop finds its reciprocal there too. Inner loops see to their own.
-void Legalizer::hoist_reciprocals(Id loop) {
-  const Flags outer_flags = b.flags;
-  for (Id id = loop + 1; id < old.end_of(loop); id = old[id].op == Op::loop ? old.end_of(id) : id + 1) {
-    const Inst& inst = old[id];
-    if ((inst.op != Op::fdiv && inst.op != Op::fmod) || inst.type.scalar() != Scalar::f32 || !is_live(id))
-      continue;
-    const Ref divisor = old.operands(inst)[1];
-    if (!divisor.is_value() || divisor.id() > loop) continue;
-    b.loc = inst.loc;
-    b.flags = inst.flags & flag::precise;
-    m.frcp(mapped(divisor));
-  }
-  b.loc = old[loop].loc;
-  b.flags = outer_flags;
-}
-
 /// `dot(v * s, w)` is `dot(v, w) * s`.
 Ref Legalizer::dot_of_scaled(const Inst& dot) {
   const Scaled first = as_scaled(dot, 0), second = as_scaled(dot, 1);

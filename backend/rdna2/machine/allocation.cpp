@@ -27,6 +27,21 @@ struct Target {
   }
 };
 
+/// Where gaps between the bundles cost a wave, another order of placing them may close those.
+Allocation place_tightly(const Program& program, const LiveRanges& ranges, const Bundles& bundles) {
+  const auto granted = [&](unsigned vgprs) { return granted_vgprs(vgprs, program.wave_size); };
+  Allocation best = place_bundles(program, ranges, bundles, PlacingOrder::widest_first);
+  if (best.vgprs <= granted(0)) return best;
+  const unsigned least =
+      granted(unsigned(std::ranges::max(find_pressure(program, ranges, Kind::vgpr)) + 1) / 2);
+  for (const PlacingOrder order : {PlacingOrder::longest_first, PlacingOrder::earliest_first}) {
+    if (best.vgprs <= least) break;
+    Allocation other = place_bundles(program, ranges, bundles, order);
+    if (granted(other.vgprs) < granted(best.vgprs)) best = std::move(other);
+  }
+  return best;
+}
+
 }  // namespace
 
 Allocation allocate_registers(Program& program, unsigned vgpr_limit, unsigned sgpr_limit) {
@@ -40,7 +55,7 @@ Allocation allocate_registers(Program& program, unsigned vgpr_limit, unsigned sg
         spill(program, ranges, vgprs.file, vgprs.registers))
       continue;
     const Bundles bundles = coalesce(program, ranges);
-    Allocation allocation = place_bundles(program, ranges, bundles);
+    Allocation allocation = place_tightly(program, ranges, bundles);
     if (sgprs.tighten(allocation.sgprs()) || vgprs.tighten(allocation.vgprs)) continue;
     if (allocation.vgprs > hardware_vgprs || allocation.sgprs() > operand_code::sgpr_count)
       throw CompileError(program.code.back().loc,

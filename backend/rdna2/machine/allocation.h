@@ -48,8 +48,11 @@ struct Allocation {
 /// the hardware.
 Allocation allocate_registers(Program& program, unsigned vgpr_limit, unsigned sgpr_limit);
 
-/// Places the bundles in as few registers as it can, with no limit.
-Allocation place_bundles(const Program& program, const LiveRanges& ranges, const Bundles& bundles);
+enum class PlacingOrder : uint8_t { widest_first, earliest_first, longest_first };
+
+/// Places the bundles in as few registers as it can, with no limit. The order is that of VGPRs.
+Allocation place_bundles(const Program& program, const LiveRanges& ranges, const Bundles& bundles,
+                         PlacingOrder order);
 
 /// Moves temporaries of one file to slots, so that at most `target` registers of it are live, apart from
 /// those that it adds to reload them. Returns whether it moved any.

@@ -229,16 +229,18 @@ class Batcher {
   std::vector<uint32_t> loads_;
 };
 
-/// Batches may use a few more registers than the shader needs anyway, but none that would cost it a wave.
-int vgpr_budget(int peak_halves, unsigned limit, unsigned wave_size) {
+/// Batches may use a few more registers than the shader needs anyway, or one for each load if it has many;
+/// but none that would cost it a wave.
+int vgpr_budget(int peak_halves, unsigned loads, unsigned limit, unsigned wave_size) {
   constexpr int least = 8;
   constexpr int extra = 2;
+  constexpr unsigned many_loads = 6;
   constexpr int placement_loss = 2;
-  // Registers are granted in steps, and the first four steps still let all waves in.
-  const int step = wave_size == 64 ? 8 : 16;
+
   const int peak = (peak_halves + 1) / 2;
-  const int granted = std::max(4, (peak + step - 1) / step) * step;
-  const int wanted = std::max(least, peak + std::max(extra, peak / 8));
+  const int granted = int(granted_vgprs(peak, wave_size));
+  const int wanted =
+      std::max(least, peak + std::max({extra, peak / 8, loads >= many_loads ? int(loads) : 0}));
   return std::max(std::min(peak_halves, 2 * int(limit)),
                   2 * std::min({wanted, granted - placement_loss, int(limit) - placement_loss}));
 }
@@ -248,10 +250,11 @@ int vgpr_budget(int peak_halves, unsigned limit, unsigned wave_size) {
 void batch_loads(Program& program, unsigned vgpr_limit, unsigned sgpr_limit) {
   std::vector<Node> nodes(program.code.size());
   std::vector<uint8_t> uses(program.temps.size());
-  unsigned kinds = 0;
+  unsigned kinds = 0, vector_loads = 0;
   for (uint32_t index = 0; index < nodes.size(); ++index) {
     nodes[index] = {index, kind_of(program.code[index])};
     kinds |= 1u << unsigned(nodes[index].load);
+    vector_loads += nodes[index].load == LoadKind::vector;
     for (Value source : program.sources(program.code[index]))
       if (source.is_temp() && uses[source.id] < 2) ++uses[source.id];
   }
@@ -265,7 +268,7 @@ void batch_loads(Program& program, unsigned vgpr_limit, unsigned sgpr_limit) {
   for (uint32_t index = 0; index < nodes.size(); ++index)
     nodes[index].pressure = {vgprs[write_point(index)], sgprs[index]};
   const Pressure budget = {
-      vgpr_budget(*std::max_element(vgprs.begin(), vgprs.end()), vgpr_limit, program.wave_size),
+      vgpr_budget(*std::max_element(vgprs.begin(), vgprs.end()), vector_loads, vgpr_limit, program.wave_size),
       sgpr_budget(sgpr_limit)};
   for (LoadKind kind : {LoadKind::vector, LoadKind::shared, LoadKind::table, LoadKind::scalar_buffer})
     if (kinds >> unsigned(kind) & 1) Batcher(program, nodes, uses, kind, budget).run();

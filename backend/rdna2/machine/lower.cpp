@@ -117,8 +117,10 @@ void prepare_for_allocation(Program& program, const LowerOptions& options, Stage
   remove_dead_code(program);
   progress.finished("dead_machine_code");
   if (options.schedule) {
-    sink_instructions(program, options.sgpr_limit);
+    lower_pressure(program, options.vgpr_limit, options.sgpr_limit);
     progress.finished("sink_instructions");
+    hoist_invariants(program, options.vgpr_limit, options.sgpr_limit);
+    progress.finished("hoist_invariants");
     batch_loads(program, options.vgpr_limit, options.sgpr_limit);
     progress.finished("batch_loads");
   }

@@ -101,8 +101,9 @@ struct Preference {
 
 class Placer {
  public:
-  Placer(const Program& program, const LiveRanges& ranges, const Bundles& bundles)
-      : program_(program),
+  Placer(const Program& program, const LiveRanges& ranges, const Bundles& bundles, PlacingOrder order)
+      : order_(order),
+        program_(program),
         ranges_(ranges),
         bundles_(bundles),
         points_(read_point(uint32_t(program.code.size())) + 1),
@@ -205,6 +206,7 @@ class Placer {
   int rank(uint32_t leader) const {
     const Bundle& bundle = bundles_.led_by[leader];
     if (bundle.fixed != Bundle::not_fixed) return 0;
+    if (order_ != PlacingOrder::widest_first && kind_of(leader) == Kind::vgpr) return 1;
     const int width = bundle.high - bundle.low;
     return width > 8 ? 1 : width > 2 ? 2 : 3;
   }
@@ -215,6 +217,12 @@ class Placer {
     for (uint32_t leader : leaders_)
       if (kind_of(leader) == file && allocation_.locations[leader] == unplaced)
         by_rank[rank(leader)].push_back(leader);
+    if (order_ == PlacingOrder::longest_first && file == Kind::vgpr)
+      std::ranges::stable_sort(by_rank[1], std::greater(), [&](uint32_t leader) {
+        const Bundle& bundle = bundles_.led_by[leader];
+        return uint64_t(bundle.end - ranges_.segments[bundle.first_segment].start) *
+               (bundle.high - bundle.low);
+      });
     Occupancy occupancy(points_);
     for (const std::vector<uint32_t>& leaders : by_rank) {
       for (uint32_t leader : leaders) {
@@ -273,6 +281,7 @@ class Placer {
     return count;
   }
 
+  const PlacingOrder order_;
   const Program& program_;
   const LiveRanges& ranges_;
   const Bundles& bundles_;
@@ -287,8 +296,9 @@ class Placer {
 
 }  // namespace
 
-Allocation place_bundles(const Program& program, const LiveRanges& ranges, const Bundles& bundles) {
-  return Placer(program, ranges, bundles).run();
+Allocation place_bundles(const Program& program, const LiveRanges& ranges, const Bundles& bundles,
+                         PlacingOrder order) {
+  return Placer(program, ranges, bundles, order).run();
 }
 
 }  // namespace mezzo::rdna2::machine

@@ -135,6 +135,13 @@ struct Program {
   Inst make(Inst model, Values results, Values sources);
 };
 
+/// The most VGPRs that cost no more occupancy than `needed` do. They are granted in steps, and the first four
+/// steps still let all waves in.
+constexpr unsigned granted_vgprs(unsigned needed, unsigned wave_size) {
+  const unsigned step = wave_size == 64 ? 8 : 16;
+  return needed <= 4 * step ? 4 * step : (needed + step - 1) / step * step;
+}
+
 /// Where a construct's markers are in the code. Only an `if` has a middle.
 struct Extent {
   uint32_t begin = 0;

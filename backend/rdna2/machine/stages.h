@@ -7,8 +7,16 @@ namespace mezzo::rdna2::machine {
 
 void remove_dead_code(Program& program);
 
+enum class Sinking : uint8_t { shallow, deep };
+
 /// Moves instructions down to their first use wherever that does not raise register pressure.
-void sink_instructions(Program& program, unsigned sgpr_limit);
+void sink_instructions(Program& program, unsigned sgpr_limit, Sinking how);
+
+/// Sinks, deeply too if registers are short and that helps.
+void lower_pressure(Program& program, unsigned vgpr_limit, unsigned sgpr_limit);
+
+/// Moves invariant arithmetic out of loops, as far as spare registers allow.
+void hoist_invariants(Program& program, unsigned vgpr_limit, unsigned sgpr_limit);
 
 /// Moves loads up into batches that share one wait, as far as spare registers allow.
 void batch_loads(Program& program, unsigned vgpr_limit, unsigned sgpr_limit);

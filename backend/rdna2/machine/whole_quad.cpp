@@ -44,6 +44,22 @@ void choose_discard_or_demote(Program& program, uint32_t end) {
   }
 }
 
+/// After a demote, quads with no live lane can stop. That takes three instructions, so it is done only where
+/// much work is left before the next chance. The latest comes first.
+std::vector<uint32_t> find_worthy_exits(const Program& program, uint32_t end) {
+  constexpr unsigned least_work = 40, texture_work = 12;
+  std::vector<uint32_t> exits;
+  unsigned work = 0;
+  for (uint32_t index = end; index-- > 0;) {
+    const Inst& inst = program.code[index];
+    work += info(inst.opcode).unit == Unit::texture ? texture_work : 1;
+    if (inst.pseudo != Pseudo::demote) continue;
+    if (work >= least_work) exits.push_back(index);
+    work = 0;
+  }
+  return exits;
+}
+
 bool needs_live_mask(const Inst& inst) {
   return (inst.flags & flag::exact) || inst.pseudo == Pseudo::demote || inst.pseudo == Pseudo::live_lanes;
 }
@@ -75,6 +91,7 @@ void place_whole_quad_mode(Program& program, bool has_helper_lanes) {
   }
   if (end != 0) out.mask_logic(Opcode::s_wqm_b32, exec, {exec});
 
+  const std::vector<uint32_t> exits = find_worthy_exits(program, end);
   unsigned depth = 0;
   for (uint32_t index = 1; index < code.size(); ++index) {
     const Inst& inst = code[index];
@@ -88,6 +105,11 @@ void place_whole_quad_mode(Program& program, bool has_helper_lanes) {
       const Value condition = program.sources(inst)[0];
       const Value lanes = depth == 0 ? condition : out.both(exec, condition);
       out.mask_logic(lanes.negate ? Opcode::s_and_b32 : Opcode::s_andn2_b32, live, {live, lanes.plain()});
+      if (depth == 0 && std::ranges::binary_search(exits, index, std::greater())) {
+        const Value quads = program.new_temp(program.mask_class());
+        out.mask_logic(Opcode::s_wqm_b32, quads, {live});
+        out.add(Pseudo::discard, {}, {quads.negated()});
+      }
     } else {
       out.keep(index < end && (inst.flags & flag::exact) ? narrowed_to(program, inst, live) : inst);
     }

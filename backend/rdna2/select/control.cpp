@@ -13,6 +13,7 @@ void Selector::select_control(Id id) {
   switch (inst.op) {
     case Op::if_: {
       const Ref condition = function_.operands(inst)[0];
+      if (divergence_.of(condition)) preload_bare_arm(id);
       b.begin_if(value(condition), divergence_.of(condition));
       return open_region(id, function_.else_of(id));
     }
@@ -27,11 +28,30 @@ void Selector::select_control(Id id) {
     }
     case Op::end_if: close_region(); return define_phis(id, b.end_if(phi_classes(id)));
     case Op::end_loop: close_region(); return define_phis(id, b.end_loop(phi_classes(id)));
-    case Op::yield: return b.yield(jump_values(id, function_.target_of(id)));
+    case Op::yield:
+      if (preloaded_.empty() || preloaded_.back().first != id)
+        return b.yield(jump_values(id, function_.target_of(id)));
+      b.yield(preloaded_.back().second);
+      return preloaded_.pop_back();
     case Op::break_: return b.break_loop(jump_values(id, function_.target_of(id)));
     case Op::repeat: return b.repeat(jump_values(id, function_.target_of(id)));
     default: return;
   }
+}
+
+/// An arm that only yields a few constants would cost a change of exec. Moved before the `if`, they cost
+/// none.
+void Selector::preload_bare_arm(Id marker) {
+  constexpr size_t most_constants = 4;
+  const Id middle = function_.else_of(marker);
+  const Id jump = function_[marker + 1].op == Op::yield ? marker + 1 : middle + 1;
+  if (function_[jump].op != Op::yield || function_.operands(jump).size() > most_constants) return;
+  const auto is_number = [&](Ref operand) { return operand.is_constant() && !type_of(operand).is_bool(); };
+  if (!std::ranges::all_of(function_.operands(jump), is_number)) return;
+  ValueList values = jump_values(jump, function_.target_of(jump));
+  for (Value& value : values)
+    if (value.is_constant()) value = b.to(Kind::vgpr, value);
+  preloaded_.emplace_back(jump, values);
 }
 
 void Selector::open_region(Id marker, Id end) {

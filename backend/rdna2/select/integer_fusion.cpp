@@ -55,6 +55,11 @@ Value Selector::fused_integer(const ir::Inst& inst, Refs operands) {
     if (!x.is_vgpr() || !constant || !std::has_single_bit(uint32_t(*constant - 1))) return {};
     return b.emit(Opcode::v_lshl_add_u32, {x, Value::constant(std::countr_zero(*constant - 1)), x});
   }
+  if (const Refs masked = foldable(operands[1], Op::iand);
+      inst.op >= Op::ishl && inst.op <= Op::ushr && !masked.empty() && constant_bits(masked[1]) == 31) {
+    const Value shifted = value(operands[0]);
+    return word_operation(inst.op, shifted, value(masked[0]));
+  }
   if (const Refs sum = foldable(operands[0], Op::iadd); inst.op == Op::ishl && !sum.empty()) {
     // A sum that fused with something else is no cheaper to repeat.
     const auto fuses = [&](Ref term) {

@@ -70,6 +70,7 @@ class Selector {
 
   // control.cpp
   void select_control(Id id);
+  void preload_bare_arm(Id marker);
   void open_region(Id marker, Id end);
   void close_region();
   ValueList jump_values(Id jump, Id marker);
@@ -182,7 +183,8 @@ class Selector {
   /// What `remember` replaced, to be put back when the region ends.
   std::vector<std::pair<uint32_t, Held>> replaced_;
   std::vector<size_t> region_marks_;
-  std::vector<uint8_t> receives_vgpr_;  ///< By phi.
+  std::vector<uint8_t> receives_vgpr_;               ///< By phi.
+  std::vector<std::pair<Id, ValueList>> preloaded_;  ///< Yields of open ifs, with what they carry.
   std::vector<Value> arguments_;
   Value constant_data_;
   PendingStore pending_store_;

@@ -93,7 +93,8 @@ TEST_CASE("Values that trade places in a loop are exchanged in one instruction")
   s.repeat({b, a});
   s.end_loop({});
   CHECK(s.compile() ==
-        "ds_read_b32 ds_read_b32 s_waitcnt v_cmpx_le_u32 s_cbranch_execz v_swap_b32 s_branch s_endpgm");
+        "ds_read_b32 ds_read_b32 s_waitcnt v_cmpx_le_u32 s_cbranch_execz v_swap_b32 v_cmpx_le_u32 "
+        "s_cbranch_execnz s_endpgm");
 }
 
 TEST_CASE("Independent loads share one wait") {

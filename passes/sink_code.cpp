@@ -1,10 +1,11 @@
-// Code motion. Each moved instruction gets an anchor, the instruction or marker that it goes just before.
-// Those with one anchor keep their order, so definitions stay ahead of their uses.
+// Moves work that one arm alone needs into that arm. Each moved instruction gets an anchor, the instruction
+// or marker that it goes just before. Those with one anchor keep their order, so definitions stay ahead of
+// their uses.
 #include <algorithm>
 #include <numeric>
 
 #include "ir/liveness.h"
-#include "passes/cost.h"
+
 #include "passes/passes.h"
 
 namespace mezzo::passes {
@@ -12,8 +13,6 @@ namespace {
 
 using namespace ir;
 
-// A hoisted value holds registers throughout its loop.
-constexpr int max_hoisted_lanes = 8;
 // Keeps the search for a place linear, however deep the code nests.
 constexpr unsigned max_levels = 16;
 
@@ -26,7 +25,6 @@ class Mover {
 
   // Empty when nothing moves.
   std::vector<Id> new_order() {
-    if (function_.ops.contains(Op::loop)) hoist();
     sink();
     if (std::ranges::is_sorted(anchors_)) return {};
     std::vector<Id> order(function_.size());
@@ -37,33 +35,6 @@ class Mover {
 
  private:
   bool is_loop(Id marker) const { return marker != unset && function_[marker].op == Op::loop; }
-
-  // Only from the body proper: what is under a condition may rarely run.
-  void hoist() {
-    std::vector<uint32_t> uses = count_uses(function_);
-    std::vector<int> lanes_held(function_.size());
-    for (Id id = 0; id < function_.size(); ++id) {
-      const Inst& inst = function_[id];
-      const Id loop = enclosing_[id];
-      if (!is_loop(loop) || !can_speculate(function_, inst) || has(inst.op, property::reads_quad)) continue;
-      const Refs operands = function_.operands(inst);
-      const auto is_invariant = [&](Ref operand) {
-        return !operand.is_value() || operand.id() < loop || anchors_[operand.id()] == loop;
-      };
-      if (!std::ranges::all_of(operands, is_invariant)) continue;
-
-      int growth = registers_for(id);
-      for (Ref operand : operands)
-        if (operand.is_value() && uses[operand.id()] == 1) growth -= registers_for(operand.id());
-      if (growth > 0 && lanes_held[loop] + growth > max_hoisted_lanes) continue;
-      lanes_held[loop] += growth;
-      anchors_[id] = loop;
-    }
-  }
-
-  int registers_for(Id id) const {
-    return function_[id].type == Scalar::ptr ? 0 : int(function_[id].type.lanes());
-  }
 
   struct Uses {
     Id first = unset;
@@ -119,9 +90,9 @@ class Mover {
 
 }  // namespace
 
-void move_code(Shader& shader) {
+void sink_code(Shader& shader) {
   Function& function = shader.entry();
-  if (!function.ops.intersects({Op::if_, Op::loop})) return;
+  if (!function.ops.contains(Op::if_)) return;
   const std::vector<Id> order = Mover(function).new_order();
   if (!order.empty()) rearrange(function, order);
 }
