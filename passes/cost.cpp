@@ -7,6 +7,8 @@ namespace {
 
 using namespace ir;
 
+constexpr unsigned constant_division_cost = 4;
+
 unsigned cost_per_lane(Op op) {
   switch (op) {
     case Op::vec:
@@ -78,6 +80,8 @@ unsigned machine_cost(const Function& function, const Inst& inst) {
   if (inst.operand_count == 0 || inst.op == Op::load || inst.op == Op::store) return cost_per_lane(inst.op);
   const unsigned lanes = function.operands(inst)[0].lanes();
   if (inst.op == Op::mat_times_vec || inst.op == Op::vec_times_mat) return lanes * inst.type.lanes();
+  if (function.operands(inst).back().is_constant() && inst.op >= Op::idiv && inst.op <= Op::umod)
+    return lanes * constant_division_cost;
   return lanes * cost_per_lane(inst.op);
 }
 

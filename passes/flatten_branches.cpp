@@ -1,6 +1,8 @@
 // If-conversion: when both arms of an `if` are short and harmless, they both run and selects pick the
 // results. An arm that only breaks under a further condition is flattened too, which joins the two
-// conditions.
+// conditions; and so are the conditions of two breaks in a row that would each move the same constants.
+#include <utility>
+
 #include "ir/liveness.h"
 #include "ir/rewriter.h"
 #include "passes/cost.h"
@@ -25,7 +27,18 @@ bool is_bare_break(const Function& function, Id marker) {
          function.operands(marker + 3).empty();
 }
 
-// A flag for each `if` to flatten.
+// Whether the bare break at `marker` can leave its work to the next one.
+bool joins_next_break(const Function& function, Id marker, unsigned limit) {
+  const Refs values = function.operands(marker + 1);
+  if (std::ranges::none_of(values, &Ref::is_constant)) return false;
+  Id next = function.end_of(marker) + 1;
+  for (unsigned cost = 0; cost <= limit && can_speculate(function, function[next]); ++next)
+    cost += std::max(machine_cost(function, function[next]), 1u);
+  return function[next].op == Op::if_ && is_bare_break(function, next) &&
+         std::ranges::equal(function.operands(next + 1), values);
+}
+
+// A flag for each `if` to flatten, and each bare break to join with the next.
 std::vector<uint8_t> choose_branches(const Function& function, unsigned limit) {
   const std::vector<uint8_t> live = find_live(function);
   std::vector<uint8_t> chosen(function.size());
@@ -36,6 +49,7 @@ std::vector<uint8_t> choose_branches(const Function& function, unsigned limit) {
     if (!live[id] || inst.op == Op::else_ || inst.op == Op::yield || inst.op == Op::phi) continue;
     if (inst.op == Op::if_ && is_bare_break(function, id)) {
       add(1);
+      chosen[id] = joins_next_break(function, id, limit);
       id = function.end_of(id);
     } else if (inst.op == Op::if_) {
       costs.push_back(0);
@@ -78,8 +92,10 @@ class Flattener final : public Rewriter {
 
   void visit_if(Id marker) override {
     const Ref condition = b.canonical(mapped(old.operands(marker)[0]));
-    if (guard_ && is_bare_break(old, marker)) {
-      b.begin_if(guarded(condition));
+    if (is_bare_break(old, marker) && (guard_ || breaking_ || chosen_[marker])) {
+      breaking_ = breaking_ ? b.bor(breaking_, condition) : condition;
+      if (chosen_[marker]) return;
+      b.begin_if(guarded(std::exchange(breaking_, Ref())));
       visit_jump(marker + 1);
       b.end_if();
       return;
@@ -101,17 +117,20 @@ class Flattener final : public Rewriter {
   }
 
   const std::vector<uint8_t>& chosen_;
-  Ref guard_;  // the condition under which the source reaches the flattened code
+  Ref breaking_;  // the condition of the breaks that were left to the next
+  Ref guard_;     // the condition under which the source reaches the flattened code
 };
 
 }  // namespace
 
-void flatten_branches(Shader& shader, const PipelineOptions& options) {
+bool flatten_branches(Shader& shader, const PipelineOptions& options) {
   Function& function = shader.entry();
-  if (!function.ops.contains(Op::if_) || shader.folding == Folding::none) return;
+  if (!function.ops.contains(Op::if_) || shader.folding == Folding::none) return false;
   const std::vector<uint8_t> chosen =
       choose_branches(function, options.level == OptLevel::size ? size_limit : usual_limit);
-  if (std::ranges::count(chosen, 1)) rewrite_with<Flattener>(shader, function, chosen);
+  if (!std::ranges::count(chosen, 1)) return false;
+  rewrite_with<Flattener>(shader, function, chosen);
+  return true;
 }
 
 }  // namespace mezzo::passes

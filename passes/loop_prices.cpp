@@ -19,7 +19,7 @@ struct Budget {
   uint64_t cost;
 };
 
-constexpr Budget usual_budget = {64, 1024};
+constexpr Budget usual_budget = {32, 1024};
 // Constant indices take an array out of memory, which is worth much more code.
 constexpr Budget indexing_budget = {128, 2048};
 constexpr Budget requested_budget = {1024, 65536};
@@ -94,9 +94,10 @@ LoopPrices::Body LoopPrices::price(Id loop) {
         indexes_private_array(inst) && follows_counter(knowledge_of(loop, function_.operands(inst)[1]));
     if (knowledge_[id] == Knowledge::invariant) continue;
     waits |= inst.op == Op::load || is_texture(inst.op);
-    const bool folds =
-        knowledge_[id] == Knowledge::counted ||
-        (inst.op == Op::deref_index && knowledge_of(loop, function_.operands(inst)[1]) == Knowledge::counted);
+    const bool folds = knowledge_[id] == Knowledge::counted ||
+                       (inst.op == Op::deref_index &&
+                        knowledge_of(loop, function_.operands(inst)[1]) == Knowledge::counted) ||
+                       becomes_register(loop, inst);
     // What folds in an inner loop that is unrolled may have folded already, so it counts once.
     body.rolled += cost_of(inst) * (folds ? 1 : copies.back());
     body.unrolled += folds ? 0 : cost_of(inst) * copies.back();
@@ -144,6 +145,13 @@ LoopPrices::Knowledge LoopPrices::knowledge_of(Id loop, const Inst& inst) const 
   }
   if (!has_invariant) return Knowledge::counted;
   return inst.op == Op::if_ ? Knowledge::varying : counts ? Knowledge::mixed : Knowledge::invariant;
+}
+
+bool LoopPrices::becomes_register(Id loop, const Inst& inst) const {
+  if (inst.op != Op::load && inst.op != Op::store) return false;
+  const Ref deref = function_.operands(inst)[0];
+  const Mode mode = mode_of(shader_, function_, deref);
+  return (mode == Mode::local || mode == Mode::private_) && knowledge_of(loop, deref) == Knowledge::mixed;
 }
 
 unsigned LoopPrices::cost_of(const Inst& inst) const {

@@ -32,6 +32,8 @@ class LoopPrices {
   void find_counters(ir::Id loop);
   Knowledge knowledge_of(ir::Id loop, const ir::Inst& inst) const;
   Knowledge knowledge_of(ir::Id loop, ir::Ref operand) const;
+  /// Whether it is an access to a private array that constant indices do away with.
+  bool becomes_register(ir::Id loop, const ir::Inst& inst) const;
   unsigned cost_of(const ir::Inst& inst) const;
   bool indexes_private_array(const ir::Inst& inst) const;
 

@@ -33,8 +33,9 @@ bool unroll_loops(ir::Shader& shader, const PipelineOptions& options);
 /// Multiplies a vector by each factor of a matrix product in turn.
 bool reorder_products(ir::Shader& shader, const PipelineOptions& options);
 
-/// Replaces small ifs by selects, and joins the conditions of nested ones that only break.
-void flatten_branches(ir::Shader& shader, const PipelineOptions& options);
+/// Replaces small ifs by selects, and joins the conditions of nested ones that only break. Returns whether it
+/// changed any.
+bool flatten_branches(ir::Shader& shader, const PipelineOptions& options);
 
 /// Finds memory that never changes (buffers that nothing writes, arrays of constants) and drops stores that
 /// nothing reads.

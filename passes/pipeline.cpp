@@ -51,7 +51,7 @@ void optimize(ir::Shader& shader, const PipelineOptions& options) {
     }
     run("simplify_memory");
     run("reorder_products");
-    run("flatten_branches");
+    if (run("flatten_branches") && shader.entry().ops.contains(ir::Op::loop)) run("unwrap_blocks");
     if (!options.for_hardware && options.is_last_run) run("widen_unprofitable");
   }
   run("remove_dead_code");

@@ -31,6 +31,11 @@ bool k_keeps_none_of_a(const Match& m) {
   return each_int(m, m.k, [&](uint64_t lane) { return (possible & lane) == 0; });
 }
 
+bool k_has_a_bit_that_a_lacks(const Match& m) {
+  const uint64_t possible = bits(m, m.a).possible;
+  return each_int(m, m.k, [&](uint64_t lane) { return (lane & ~possible) != 0; });
+}
+
 bool shifts_add_up(const Match& m) {
   const unsigned width = m.type.width();
   return type_of(m, m.j) == type_of(m, m.k) &&
@@ -74,6 +79,7 @@ constexpr auto integer_table = rule_table({
     exact(imul(ishl(a, j), k), imul(a, ishl(k, j))),
     exact(imul(ineg(a), k), imul(a, ineg(k))),
     exact(imul(a, k), ishl(a, find_lsb(k))).when(k_is_power_of_two),
+    exact(imul(select(a, j, k), b), select(a, imul(j, b), imul(k, b))).when(b_is_constant),
     exact(imul(select(a, 1, 0), b), select(a, b, 0)),
     exact(imul_high(a, 0), 0),
     exact(umul_high(a, 0), 0),
@@ -134,6 +140,7 @@ constexpr auto integer_table = rule_table({
     exact(ishl(ishl(a, j), k), ishl(a, iadd(j, k))).when(shifts_add_up),
     exact(ishr(ishr(a, j), k), ishr(a, iadd(j, k))).when(shifts_add_up),
     exact(ushr(ushr(a, j), k), ushr(a, iadd(j, k))).when(shifts_add_up),
+    exact(ishl(select(a, j, k), b), select(a, ishl(j, b), ishl(k, b))).when(b_is_constant),
     exact(ishl(imul(a, j), k), imul(a, ishl(j, k))),
     exact(ishl(ushr(a, k), k), iand(a, ishl(-1, k))),
     exact(ishl(ishr(a, k), k), iand(a, ishl(-1, k))),
@@ -159,6 +166,8 @@ constexpr auto integer_table = rule_table({
     exact(ine(ixor(a, b), 0), ine(a, b)),
     exact(ieq(a, k), false).when(a_is_below_k),
     exact(ine(a, k), true).when(a_is_below_k),
+    exact(ieq(a, k), false).when(k_has_a_bit_that_a_lacks),
+    exact(ine(a, k), true).when(k_has_a_bit_that_a_lacks),
     exact(ult(a, 0), false),
     exact(ule(0, a), true),
     exact(ult(a, k), true).when(a_is_below_k),

@@ -8,6 +8,8 @@ namespace {
 
 bool is_bool(const Match& m) { return m.type.is_bool(); }
 
+bool picks_one_factor(const Match& m) { return m.b.lanes() > 1 && m.a.is_splat() && m.c.is_splat(); }
+
 bool b_is_no_nan(const Match& m) { return !range(m, m.b).may_be_nan; }
 
 constexpr auto logic_table = rule_table({
@@ -62,6 +64,7 @@ constexpr auto logic_table = rule_table({
     exact(select(ule(a, b), a, b), umin(a, b)),
     exact(select(ule(a, b), b, a), umax(a, b)),
     exact(select(ilt(a, 0), ineg(a), a), iabs(a)),
+    inexact(select(a, fmul(b, c), b), fmul(b, select(a, c, 1.0))).when(picks_one_factor),  // denormals
     inexact(select(flt(a, b), a, b), fmin(a, b)).when(b_is_no_nan),  // zeros of both signs
     inexact(select(flt(b, a), a, b), fmax(a, b)).when(b_is_no_nan),
     inexact(select(fle(a, b), a, b), fmin(a, b)).when(b_is_no_nan),

@@ -94,6 +94,7 @@ class PatternWriter {
 
   // An unknown value, often behind an operation that bounds it, so that conditions on ranges can hold.
   Ref input(ValueType type) {
+    if (type.lanes() > 1 && random_() % 6 == 0) return input(type.scalar()).splat(type.lanes());
     RefList lanes;
     for (unsigned lane = 0; lane < type.lanes(); ++lane) {
       std::vector<SpecConstant>& inputs = b_.shader().spec_constants;

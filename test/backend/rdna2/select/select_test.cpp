@@ -126,6 +126,52 @@ TEST_CASE("signs, scales and clamps fold into one instruction, and unused channe
   CHECK(code.count("dmask:0x8") == 1);
 }
 
+TEST_CASE("the constants of indices become offsets, so neighbours merge") {
+  const Code code =
+      compute("uint at = words[id]; for (uint i = 0u; i < 4u; ++i) words[(at + 1u) * 4u + i] = i;");
+  CHECK(code.count("buffer_store_dwordx4") == 1);
+  CHECK(code.count("offset:16") == 1);
+}
+
+TEST_CASE("a uniform division leaves the vector unit after its reciprocal") {
+  const Code code = compute("words[id] = rows[0].x / rows[0].y;");
+  CHECK(code.count("v_readfirstlane_b32") == 1);
+  CHECK(code.count("v_mul_hi_u32") == 0);
+}
+
+TEST_CASE("specialization constants with their defaults count a loop") {
+  const Code code =
+      compile("test.comp",
+              "#version 450\nlayout(constant_id = 0) const int size = 4;\n"
+              "layout(binding = 0) buffer Data { float values[]; };\nvoid main() { float kept[size];\n"
+              "for (int i = 0; i < size; ++i) kept[i] = values[i];\n"
+              "for (int i = 0; i < size; ++i) values[i] = kept[size - 1 - i]; }");
+  CHECK(code.count("buffer_load_dwordx4") == 1);
+  CHECK(code.count("s_cbranch") == 0);
+}
+
+TEST_CASE("a reversal of bits by masks and shifts is one instruction") {
+  const Code code =
+      compile("test.comp", read_file(source_path("test/execution/words/cases/spelled_out_reversal.comp")));
+  CHECK(code.count("brev") + code.count("bfrev") == 1);
+}
+
+TEST_CASE("a loop takes one branch a trip, and its invariants stay outside") {
+  const Code code = compute(
+      "float x = float(id), sum = 0.0; for (uint i = 0u; i < rows[0].x; ++i) sum = sum * sum + float(i) / x; "
+      "words[id] = uint(sum);");
+  CHECK(code.count("s_branch") == 0);
+  CHECK(code.text.find("v_rcp_f32") < code.text.find(".L0:"));
+}
+
+TEST_CASE("a value that only a late sum needs is computed late") {
+  std::string body = "uint seed = words[id], sum = 0u;";
+  for (int term = 0; term < 60; ++term)
+    body += fmt::format("uint t{0} = (seed ^ {0}u) * (seed >> {1}u);", term, term % 31 + 1);
+  for (int term = 0; term < 60; ++term) body += fmt::format("sum = sum * sum + t{};", term);
+  CHECK(compute(body + "words[id] = sum;").compiled.metadata.vgprs <= 40);
+}
+
 TEST_CASE("uniform integers stay on the scalar unit, and neighbouring accesses merge") {
   const Code code = compute(
       "uvec4 row = rows[gl_WorkGroupID.x] * 3u + rows[7]; words[0] = row.x; words[1] = row.y; words[2] = "
