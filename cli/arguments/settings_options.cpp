@@ -175,6 +175,8 @@ void add_settings_options(std::vector<Option>& options, Settings& settings) {
            }},
           flag("--half-varyings", "pass mediump varyings in 16 bits; both stages must agree",
                settings.half_varyings),
+          {"--instanced", "LOCATION", "fetch this vertex input by instance, not by vertex",
+           [&](Text text) { settings.instanced_attributes |= 1u << parse_integer(text, 0, 31); }},
           {"--max-vgprs", "N", "spill to stay within N vector registers",
            [&](Text text) { settings.max_vgprs = parse_integer(text, 1, 256); }},
           {"--max-sgprs", "N", "spill to stay within N scalar registers",

@@ -37,6 +37,7 @@ rdna2::Compiled compile_to_isa(Compilation& compilation, const IsaDetails& detai
   options.wave_size = settings.wave_size;
   options.narrow_mediump = mediump == MediumpMode::bits16;
   options.half_varyings = settings.half_varyings;
+  options.instanced_attributes = settings.instanced_attributes;
   options.machine.vgpr_limit = settings.max_vgprs.value_or(options.machine.vgpr_limit);
   options.machine.sgpr_limit = settings.max_sgprs.value_or(options.machine.sgpr_limit);
   options.machine.observer = compilation.log.is_wanted() ? &log : nullptr;

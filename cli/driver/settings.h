@@ -21,6 +21,7 @@ struct Settings {
 
   unsigned wave_size = 64;
   bool half_varyings = false;
+  uint32_t instanced_attributes = 0;  ///< A bit for each location.
   std::optional<unsigned> max_vgprs, max_sgprs;
   bool measure_isa = false;  ///< Fills in `Compilation::statistics`.
   std::vector<passes::Specialization> specializations;

@@ -24,6 +24,10 @@ inline constexpr size_t expression_depth = 16'384;
 inline constexpr size_t struct_depth = 255;
 inline constexpr size_t struct_members = 65'536;  ///< Counting those of nested structs.
 
+/// Vectors, columns or resources, counting those of inner arrays and structs.
+inline constexpr size_t array_elements = 1 << 28;
+inline constexpr size_t locations = 4096;  ///< Of one input or output.
+
 inline constexpr size_t errors = 20;
 
 /// A stack on which any source within these limits compiles.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "frontend/parse/limits.h"
+
 namespace mezzo::frontend {
 
 using ir::Mode;
@@ -51,6 +53,9 @@ void add_locations(ir::Shader& shader, std::span<const Slots> slots, StageItems&
     const Kind kind = variable.mode == Mode::input    ? Kind::input
                       : variable.mode == Mode::output ? Kind::output
                                                       : Kind::uniform_location;
+    if (kind != Kind::uniform_location && taken.count > limits::locations)
+      throw CompileError(variable.loc, "'" + interface_name(shader, variable) + "' passes the limit of " +
+                                           std::to_string(limits::locations) + " locations");
     const bool is_member = taken.member_location != unset;
     const uint32_t location = is_member ? taken.member_location : variable.qualifiers.location;
     stage.add({shader.stage, kind, is_member ? "" : interface_name(shader, variable), taken.count,

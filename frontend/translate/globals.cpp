@@ -251,6 +251,7 @@ void Globals::add_resources(const Source& source, const std::string& path, uint6
 
 ir::TypeId Globals::descriptor_array(ir::TypeId element, const Source& source, uint64_t outer_count) {
   const TType& type = source.type;
+  if (type.isArray()) check_array_size(uint32_t(type.getOuterArraySize()), source.loc);
   if (outer_count == 0 && !type.isArrayOfArrays())
     return type.isArray() ? types_.array(element, type, 0) : element;
   uint64_t count = std::max<uint64_t>(outer_count, 1);
@@ -258,7 +259,7 @@ ir::TypeId Globals::descriptor_array(ir::TypeId element, const Source& source, u
     if (type.getArraySizes()->getDimNode(dimension))
       unsupported(source.loc, "a specialized size in an array of arrays of descriptors");
     count *= type.getArraySizes()->getDimSize(dimension);
-    if (count > INT32_MAX) throw CompileError(source.loc, "the array has too many descriptors");
+    check_array_size(count, source.loc);
   }
   return shader_.types.array(element, uint32_t(count));
 }

@@ -2,6 +2,9 @@
 // blocks, which Vulkan lacks, are laid out as std140.
 #include "frontend/translate/type_map.h"
 
+#include <fmt/core.h>
+
+#include "frontend/parse/limits.h"
 #include "frontend/translate/arithmetic.h"
 #include "frontend/translate/module.h"
 #include "frontend/translate/qualifiers.h"
@@ -52,6 +55,11 @@ ir::ImageFormat format_of(const TQualifier& qualifier) {
 
 }  // namespace
 
+void check_array_size(uint64_t elements, SourceLoc loc) {
+  if (elements > limits::array_elements)
+    throw CompileError(loc, fmt::format("the array passes the limit of {} elements", limits::array_elements));
+}
+
 uint32_t resource_count(const TType& type) {
   if (!type.isStruct()) return is_resource(type.getBasicType());
   uint32_t count = 0;
@@ -73,9 +81,12 @@ LaidOut TypeMap::convert(const TType& type, Layout layout, bool mediump, SourceL
   if (!type.isArray() || laid.type == ir::unset) return laid;
   // An array of blocks is an array of buffers, not a layout.
   if (type.getBasicType() == EbtBlock) layout.packing = Packing::plain;
+  uint64_t elements = types_.leaf_count(laid.type);
   for (int dimension = type.getArraySizes()->getNumDims() - 1; dimension >= 0; --dimension) {
     const auto [whole, stride] = repeated(laid, type.getArraySizes()->getDimSize(dimension), layout);
     laid = {array(laid.type, type, dimension, checked_bytes(stride, loc)), whole.size, whole.alignment};
+    elements *= std::max(types_[laid.type].length, 1u);
+    check_array_size(elements, loc);
   }
   return laid;
 }

@@ -37,6 +37,9 @@ inline bool is_resource(glslang::TBasicType type) {
 /// How many resource variables hold the samplers of a type: one for each path to one, whatever the arrays.
 uint32_t resource_count(const glslang::TType& type);
 
+/// Throws past the limit.
+void check_array_size(uint64_t elements, SourceLoc loc);
+
 class TypeMap {
  public:
   TypeMap(const Context& context, Module& module)

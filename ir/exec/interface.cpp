@@ -13,9 +13,16 @@ using namespace ir;
 namespace {
 
 constexpr uint64_t largest_buffer = uint64_t(1) << 28;
+constexpr size_t most_descriptors = 4096, most_listed_leaves = 1 << 21;
 constexpr uint32_t most_unsized_descriptors = 4;
 
 bool is_interface(Mode mode) { return mode >= Mode::input && mode <= Mode::atomic_counter; }
+
+[[noreturn]] void refuse(const Place& place, size_t limit, const char* unit) {
+  throw ExecutionError(
+      ExecutionError::Cause::unsupported,
+      "'" + place.name + "' passes the limit of " + std::to_string(limit) + ' ' + unit + " for a run");
+}
 
 /// Reads a format off its GLSL spelling: channel letters, bits, then a suffix for the kind of number.
 TexelFormat texel_format(const Type& type) {
@@ -137,6 +144,7 @@ Place Interface::child(const Place& place, uint32_t index) const {
 }
 
 void Interface::add_leaves(const Place& place, const Resources& resources, std::vector<Place>& leaves) const {
+  if (leaves.size() == most_listed_leaves) refuse(place, most_listed_leaves, "values");
   if (!type(place).is_aggregate()) return leaves.push_back(place);
   for (uint32_t index = 0, count = child_count(place, resources); index < count; ++index)
     add_leaves(child(place, index), resources, leaves);
@@ -174,6 +182,8 @@ void Interface::make_room(Resources& resources, const Place& place, uint32_t uns
       make_room(resources, child(place, index), unsized_length);
     return;
   }
+  if (resources.buffers.size() + resources.images.size() + resources.samplers.size() > most_descriptors)
+    refuse(place, most_descriptors, "descriptors");
   if (mode(place) == Mode::resource) return add_descriptor(resources, place);
   if (held.kind == TypeKind::struct_)
     for (uint32_t index = 0; index < held.members.size(); ++index)
@@ -187,8 +197,7 @@ void Interface::make_room(Resources& resources, const Place& place, uint32_t uns
   uint64_t size = mode(place) == Mode::atomic_counter ? 4 * layout_.cell_count(place.type)
                                                       : shader_.types.explicit_size(place.type);
   if (held.kind == TypeKind::array && held.length == 0) size = uint64_t(unsized_length) * held.stride;
-  if (offset + size > largest_buffer)
-    throw ExecutionError(ExecutionError::Cause::unsupported, "'" + place.name + "' is too large to run here");
+  if (offset + size > largest_buffer) refuse(place, largest_buffer >> 20, "MiB");
   bytes.resize(std::max<size_t>(bytes.size(), (offset + size + 3) / 4 * 4));
 }
 

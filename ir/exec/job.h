@@ -119,7 +119,7 @@ struct Job {
   Resources resources;
   std::vector<Specialization> specializations;
   uint32_t wave_size = 64;           ///< For the interpreter; other executors have their own.
-  uint64_t step_limit = 50'000'000;  ///< Instructions that one wave may execute.
+  uint64_t step_limit = 10'000'000;  ///< Instructions that one wave may execute.
 
   /// Vertices, or pixels (row by row); zero for compute.
   uint32_t invocation_count() const;

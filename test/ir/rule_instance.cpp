@@ -108,8 +108,10 @@ class PatternWriter {
                    {value, constant(type)});
     if (random_() % 2)
       return b_.op(pick(random_, {Op::fsat, Op::ffloor, Op::fabs, Op::fsign, Op::ffract}), {value});
-    return b_.op(pick(random_, {Op::fmax, Op::fmin, Op::fmul, Op::fadd}),
-                 {random_() % 2 ? value : b_.fsat(value), constant(type)});
+    // A product with -1 would become a negation, which gives a NaN another sign.
+    const Op op = pick(random_, {Op::fmax, Op::fmin, Op::fmul, Op::fadd});
+    const Ref bounded = random_() % 2 ? value : b_.fsat(value), number = constant(type);
+    return b_.op(op, {bounded, op == Op::fmul && number == b_.real(type, -1) ? b_.real(type, -2) : number});
   }
 
   Builder& b_;

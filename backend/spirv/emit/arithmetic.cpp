@@ -226,11 +226,28 @@ Layout Emitter::choose_layout(ir::Id id, ir::Refs operands) {
   return best;
 }
 
+/// Before SPIR-V 1.4, a specialization constant cannot be made with OpUConvert.
+void Emitter::extend_by_mask(ir::Id id) {
+  const ir::ValueType type = function_[id].type;
+  const Ref operand = function_.operands(id)[0];
+  const Id extended =
+      code_.emit(spv::OpSConvert, declarations_.value_type(type, false), {values_.get(operand)});
+  const Id mask =
+      declarations_.constant(ir::Value::splat(type, bit_mask(values_.type_of(operand).scalar())), false);
+  define(id, spv::OpBitwiseAnd, WordBuffer{extended, mask}, false);
+}
+
 bool Emitter::compute(ir::Id id) {
   const ir::Inst& inst = function_[id];
   Recipe recipe = recipe_of(inst.op);
   if (recipe.opcode == spv::OpNop) return false;
   const ir::Refs operands = function_.operands(inst);
+  if (inst.op == Op::bitcast && values_.type_of(operands[0]) == inst.type) {
+    const bool sign = values_.is_signed(operands[0]);
+    return values_.define(id, values_.get(operands[0], sign), sign), true;
+  }
+  if (inst.op == Op::zext && code_.is_for_constants() && !declarations_.has_version(4))
+    return extend_by_mask(id), true;
   if (declarations_.options.nan_clamp) recipe.extended = preferring_numbers(recipe.extended);
   if (inst.op == Op::fdot && operands[0].lanes() == 1) recipe.opcode = spv::OpFMul;
   // The fine forms of the three derivatives follow them, and then the coarse ones.

@@ -14,6 +14,8 @@ class Code {
   /// With `constants_only` there is no function, and an instruction that cannot be a constant is an error.
   Code(Declarations& declarations, bool constants_only);
 
+  bool is_for_constants() const { return constants_only_; }
+
   /// Where the next instructions come from.
   SourceLoc loc;
 

@@ -40,6 +40,7 @@ class Emitter {
   static Recipe recipe_of(ir::Op op);
   /// False when the operation is not one of those that a recipe covers.
   bool compute(ir::Id id);
+  void extend_by_mask(ir::Id id);
   Layout choose_layout(ir::Id id, ir::Refs operands);
   void compute_special(ir::Id id);
   void take_member(ir::Id id, Id structure, uint32_t member, bool is_signed);

@@ -144,6 +144,18 @@ TEST_CASE("a module needs only the features that its source asks for") {
         Names{"shaderClipDistance"});
 }
 
+TEST_CASE("an array length may convert specialization constants") {
+  for (const char* length :
+       {"int(count & 15u)", "1 << int(count)", "int(uint64_t(count) + 1ul)", "int(int16_t(count))"})
+    valid("a.comp", fmt::format(R"(#version 450
+      #extension GL_EXT_shader_explicit_arithmetic_types : require
+      layout(constant_id = 0) const uint count = 3;
+      shared float kept[{}];
+      layout(binding = 0) buffer Data {{ float result; int index; }};
+      void main() {{ kept[index] = 1.0; result = kept[index + 1]; }})",
+                                length));
+}
+
 TEST_CASE("specialization constants stay specializable") {
   const Compiled compiled = valid("a.comp", R"(#version 450
     layout(local_size_x_id = 0) in;

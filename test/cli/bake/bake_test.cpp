@@ -82,6 +82,7 @@ TEST_CASE("a fault in a manifest is located") {
       {"version = 1\n[[shader]\n", "2:10: error:"},
       {"version = 1\n[[program]]\nname = 'p'", "2:1: error: the key 'stages' is missing"},
       {"version = 1\n[[target]]\nemit = 'dxil'", "3:8: error: 'dxil' is not one of"},
+      {shader + "é = 1", "4:1: error:"},
       {shader + "matrx = {}", "4:1: error: unknown key: 'matrx'"},
       {shader + "name = 3", "4:8: error: expected a string"},
       {shader + "matrix = { A = [] }", "4:16: error: the list is empty"},

@@ -31,8 +31,9 @@ std::string shader(std::string_view globals, std::string_view body) {
       globals, body);
 }
 
-/// Compiles under caps on processor time and, unless a sanitizer needs the address space, on memory.
-ProcessResult compile_capped(std::string_view source, const std::string& options = "") {
+/// Runs mezzo beside a.frag, under caps on processor time and, unless a sanitizer needs the address space, on
+/// memory.
+ProcessResult run_capped(std::string_view source, const std::string& arguments) {
   const Workspace folder;
   folder.write("a.frag", source);
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || __has_feature(address_sanitizer)
@@ -40,7 +41,11 @@ ProcessResult compile_capped(std::string_view source, const std::string& options
 #else
   const std::string caps = "ulimit -t 20 -v 1500000";
 #endif
-  return folder.shell(caps + "; exec \"$0\" --emit=ir a.frag " + options);
+  return folder.shell(caps + "; exec \"$0\" " + arguments);
+}
+
+ProcessResult compile_capped(std::string_view source, const std::string& options = "") {
+  return run_capped(source, "--emit=ir a.frag " + options);
 }
 
 void check_refused(std::string_view source, std::string_view message) {
@@ -111,6 +116,46 @@ TEST_CASE("huge types name the limit") {
               repeated(40, [](size_t i) { return fmt::format("struct S{} {{ S{} a, b; }};\n", i + 1, i); }),
           "S40 s;"),
       "passes the limit");
+  check_refused(shader("", "float a[2000000000]; a[int(x)] = x; o = a[1];"), "limit of 268435456 elements");
+  check_refused(shader("uniform sampler2D s[60000][60000];", "o = texture(s[1][int(x)], vec2(x)).x;"),
+                "limit of 268435456 elements");
+  check_refused(shader("struct A { float a[60000]; };\nA many[60000];", "o = many[1].a[int(x)];"),
+                "limit of 268435456 elements");
+  check_refused(shader("layout(location = 1) in float a[100000];", "o = a[int(x)];"),
+                "'a' passes the limit of 4096 locations");
+  check_accepted(shader("layout(binding = 0) buffer B { float a[268435456]; };", "o = a[int(x)];"));
+}
+
+TEST_CASE("code that doubles at each call names the limit") {
+  check_refused(shader("float f0(float a) { return sin(a); }" +
+                           repeated(40,
+                                    [](size_t i) {
+                                      return fmt::format("float f{}(float a) {{ return f{}(f{}(a)); }}",
+                                                         i + 1, i, i);
+                                    }),
+                       "o = f40(x);"),
+                "after inlining");
+}
+
+TEST_CASE("a run past its limits names them") {
+  const auto check_run = [](std::string_view globals, std::string_view body, std::string_view message) {
+    const ProcessResult result = run_capped(shader(globals, body), "run a.frag --seed=1");
+    CHECK(result.status == 1);
+    CHECK(contains(result.err, message));
+  };
+  check_run("uniform sampler2D s[100000];", "o = texture(s[int(x)], vec2(x)).x;",
+            "limit of 4096 descriptors");
+  check_run("buffer B { float a[200000000]; };", "o = a[int(x)];", "limit of 256 MiB");
+  check_run("buffer B { float a[50000000]; };", "o = a[int(x)];", "limit of 2097152 values");
+  check_run("", "uint n = 0u; while (n != 1u) n += 2u; o = float(n);", "--max-steps");
+}
+
+TEST_CASE("a manifest with too many variants names the limit") {
+  const std::string axes = repeated(40, [](size_t i) { return fmt::format("D{} = [0, 1]\n", i); });
+  const ProcessResult result = run_capped(
+      "version = 1\n[[shader]]\nsource = 'b.frag'\n[shader.matrix]\n" + axes, "bake a.frag -o out");
+  CHECK(result.status == 1);
+  CHECK(contains(result.err, "limit of 1000000 variants"));
 }
 
 TEST_CASE("files that are not shaders get a clear message") {

@@ -38,11 +38,11 @@ class ShaderCheck {
   }
 
   /// Whether the simulator has code to run, and no reason to stop it.
-  bool suits_simulator() try {
+  bool suits_simulator(bool may_be_refused) try {
     program_.compile({Executor::isa});
     return !trial_for({})->expected.loads_astray();
   } catch (const Rejected&) {
-    return false;
+    return !may_be_refused;
   }
 
   Fault check(const Setup& setup) {
@@ -106,7 +106,7 @@ void check_folder(const std::string& folder, size_t quick_count, Contents conten
     report.doing("reference");
     if (const std::optional<std::string> obstacle = shader.prepare())
       return contents == Contents::runnable ? report.fail(*obstacle) : report.count("not run: " + *obstacle);
-    if (are_tests && !shader.suits_simulator())
+    if (contents != Contents::runnable && !shader.suits_simulator(are_tests))
       return report.count("not run: refused by the RDNA2 back end, or reads out of range");
     check_setups(setups, report, [&](const Setup& setup) { return shader.check(setup); });
   });

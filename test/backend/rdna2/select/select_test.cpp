@@ -133,6 +133,22 @@ TEST_CASE("the constants of indices become offsets, so neighbours merge") {
   CHECK(code.count("offset:16") == 1);
 }
 
+TEST_CASE("an instanced attribute is fetched by the instance's number") {
+  cli::Settings settings;
+  settings.instanced_attributes = 1 << 1;
+  const Code code =
+      compile("test.vert",
+              "#version 450\nlayout(location = 0) in vec4 corner;\nlayout(location = 1) in vec4 shift;\n"
+              "void main() { gl_Position = corner + shift; }",
+              settings);
+  const rdna2::Metadata& metadata = code.compiled.metadata;
+  REQUIRE(metadata.attributes.size() == 2);
+  CHECK(!metadata.attributes[0].per_instance);
+  CHECK(metadata.attributes[1].per_instance);
+  CHECK(metadata.find_argument(rdna2::ArgumentKind::instance_id));
+  CHECK(metadata.find_argument(rdna2::ArgumentKind::base_instance));
+}
+
 TEST_CASE("a uniform division leaves the vector unit after its reciprocal") {
   const Code code = compute("words[id] = rows[0].x / rows[0].y;");
   CHECK(code.count("v_readfirstlane_b32") == 1);
