@@ -30,7 +30,7 @@ std::string glslc_flags(const cli::OptionUses& options, const cli::SourceTree& t
 std::string ninja_file(const Setup& setup, const cli::Manifest& manifest,
                        std::span<const cli::Variant> variants, const cli::SourceTree& tree) {
   std::string text = "rule glslc\n  depfile = $out.d\n  deps = gcc\n  command = ";
-  for (const std::string& word : setup.glslc_command()) text += ninja_word(word);
+  for (const std::string& word : setup.glslc_command(setup.glslcs[0])) text += ninja_word(word);
   text += "$flags -MD -MF $out.d -o $out $in\n";
   size_t outputs = 0;
   for (const cli::Variant& variant : variants)

@@ -19,6 +19,15 @@ struct Sample {
   Cost glslc;
 };
 
+std::optional<Cost> measure_glslc(const Setup& setup, const Words& paths) {
+  std::optional<Cost> best;
+  for (const std::string& glslc : setup.glslcs) {
+    const std::optional<Cost> cost = measure(setup.glslc_command(glslc) + paths, setup.runs);
+    if (cost && (!best || cost->milliseconds < best->milliseconds)) best = cost;
+  }
+  return best;
+}
+
 template <typename Figure>
 double quantile(const std::vector<Sample>& samples, double fraction, Figure figure) {
   std::vector<double> values(samples.size());
@@ -55,17 +64,16 @@ Words distinctly_named(const std::vector<Sample>& samples, const std::string& li
   return paths;
 }
 
-void print_batch_row(const Setup& setup, const std::string& kind, const std::vector<Sample>& samples) {
-  const Words paths = distinctly_named(samples, "links-" + kind);
-  const auto batch = [&](const Words& command) {
-    const std::optional<Cost> cost = measure(command + paths, setup.runs);
+void print_batch_row(const Setup& setup, const std::string& kind, const Words& paths) {
+  const auto required = [](const std::optional<Cost>& cost) {
     if (!cost)
-      throw std::runtime_error(command[0] + " failed on a batch of shaders that it compiles one by one");
+      throw std::runtime_error("a compiler failed on a batch of shaders that it compiles one by one");
     return *cost;
   };
+  const auto batch = [&](const Words& command) { return required(measure(command + paths, setup.runs)); };
   const Cost one = batch(setup.mezzo_command(kind) + Words{"-j1"}),
              two = batch(setup.mezzo_command(kind) + Words{"-j2"});
-  const Cost glslc = batch(setup.glslc_command());
+  const Cost glslc = required(measure_glslc(setup, paths));
   fmt::print("| {} | {} | {:.1f} | {:.1f} | {:.1f}x | {:.1f} | {:.2f}x | {:.1f} | {:.1f} |\n", kind,
              paths.size(), one.milliseconds, glslc.milliseconds, glslc.milliseconds / one.milliseconds,
              two.milliseconds, one.milliseconds / two.milliseconds, two.megabytes, glslc.megabytes);
@@ -78,7 +86,7 @@ void compare_with_glslc(const Setup& setup, const Words& shaders) {
   std::vector<std::vector<Sample>> samples(setup.kinds.size());
   size_t comparable = 0;
   for (const std::string& path : shaders) {
-    const std::optional<Cost> glslc = measure(setup.glslc_command() + Words{path}, setup.runs);
+    const std::optional<Cost> glslc = measure_glslc(setup, {path});
     comparable += glslc.has_value();
     for (size_t kind = 0; glslc && kind < samples.size(); ++kind)
       if (const auto ours = measure(setup.mezzo_command(setup.kinds[kind]) + Words{path}, setup.runs))
@@ -101,8 +109,12 @@ void compare_with_glslc(const Setup& setup, const Words& shaders) {
       "| Output | Shaders | mezzo -j1 ms | glslc ms | Speed-up | -j2 ms | Gain of -j2 | mezzo MB | glslc MB "
       "|\n"
       "|---|--:|--:|--:|--:|--:|--:|--:|--:|\n");
+  std::vector<Batch> batches;
   for (size_t kind = 0; kind < samples.size(); ++kind)
-    if (!samples[kind].empty()) print_batch_row(setup, setup.kinds[kind], samples[kind]);
+    if (!samples[kind].empty())
+      batches.push_back({setup.kinds[kind], distinctly_named(samples[kind], "links-" + setup.kinds[kind])});
+  for (const Batch& batch : batches) print_batch_row(setup, batch.kind, batch.paths);
+  measure_steps(setup, batches);
 }
 
 }  // namespace mezzo::bench

@@ -55,7 +55,10 @@ void run(cli::Arguments arguments) {
            [&](Text text) { setup.runs = int(cli::parse_integer(text, 1, 1000)); }},
           {"--mezzo", "PATH", "default: the one beside this program",
            [&](Text path) { setup.mezzo = program(path); }},
-          {"--glslc", "PATH", "default: the one on PATH", [&](Text path) { setup.glslc = program(path); }},
+          {"--glslc", "PATH", "repeat it, and the fastest counts; default: the one on PATH",
+           [&](Text path) { setup.glslcs.push_back(program(path)); }},
+          {"--aco-stats", "PATH", "add the time that ACO takes to make ISA of glslc's modules",
+           [&](Text path) { setup.aco_stats = program(path); }},
           {"--bake", "MANIFEST", "time a bake beside Ninja running glslc",
            [&](Text path) { manifest = fs::canonical(path); }},
           {"--no-ninja", "", "leave Ninja, which takes minutes, out of that",
@@ -68,6 +71,7 @@ void run(cli::Arguments arguments) {
   if (!cli::parse_arguments(command, arguments)) return;
   if (shaders.empty() && !scaling && manifest.empty()) throw std::runtime_error("no shaders; try --help");
 
+  if (setup.glslcs.empty()) setup.glslcs = {"glslc"};
   std::ranges::sort(shaders);
   const InScratchFolder scratch;
   if (!shaders.empty()) interfaces ? measure_interfaces(setup, shaders) : compare_with_glslc(setup, shaders);

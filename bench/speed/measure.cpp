@@ -11,17 +11,19 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "cli/arguments/arguments.h"
+
 namespace mezzo::bench {
 namespace {
 
 double milliseconds(timeval time) { return double(time.tv_sec) * 1e3 + double(time.tv_usec) / 1e3; }
 
-std::optional<Cost> run_once(const Words& command) {
+std::optional<Cost> run_once(const Words& command, const char* output = "/dev/null") {
   std::vector<char*> arguments(command.size() + 1);
   for (size_t i = 0; i < command.size(); ++i) arguments[i] = const_cast<char*>(command[i].c_str());
   posix_spawn_file_actions_t quiet;
   posix_spawn_file_actions_init(&quiet);
-  posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, output, O_WRONLY | O_CREAT | O_TRUNC, 0644);
   posix_spawn_file_actions_adddup2(&quiet, STDOUT_FILENO, STDERR_FILENO);
 
   const auto start = std::chrono::steady_clock::now();
@@ -52,6 +54,11 @@ std::optional<Cost> measure(const Words& command, int runs, const Words& fresh) 
                 std::min(best->processor_milliseconds, cost->processor_milliseconds)};
   }
   return best;
+}
+
+std::string output_of(const Words& command) {
+  run_once(command, "output.txt");
+  return cli::read_option_file("output.txt");
 }
 
 }  // namespace mezzo::bench

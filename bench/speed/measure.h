@@ -22,7 +22,8 @@ struct Cost {
 
 struct Setup {
   std::string mezzo;
-  std::string glslc = "glslc";
+  Words glslcs;  ///< Builds of glslc, of which the fastest counts.
+  std::string aco_stats;
   Words flags = {"--target-env=vulkan1.2"};  ///< For both compilers.
   Words kinds = {"isa", "spirv"};
   int runs = 3;
@@ -31,7 +32,7 @@ struct Setup {
   Words mezzo_command(const std::string& kind) const {
     return Words{mezzo, "--emit=" + kind, "-o", "./"} + flags;
   }
-  Words glslc_command() const {
+  Words glslc_command(const std::string& glslc) const {
     return Words{glslc, "-O", "-c", "-fauto-bind-uniforms", "-fauto-map-locations"} + flags;
   }
 };
@@ -39,5 +40,8 @@ struct Setup {
 /// The least cost of `runs` runs, which is the one least disturbed. Nothing if the command fails.
 /// The `fresh` folders are deleted before each run.
 std::optional<Cost> measure(const Words& command, int runs, const Words& fresh = {});
+
+/// What the command prints, to either stream.
+std::string output_of(const Words& command);
 
 }  // namespace mezzo::bench

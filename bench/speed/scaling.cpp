@@ -16,12 +16,14 @@ struct Shape {
 };
 
 constexpr Shape shapes[] = {
-    {"straight-line code", 1000, "", "v = v.yzwx * x + fract(v * {1}.5);", ""},
-    {"branches", 300, "", "if (v.x > {0}.0) v = sin(v) * x; else v.y += texture(image, v.zw).x;", ""},
-    {"loops", 200, "", "for (int i = 0; i < int(x.w); ++i) v = v * x + {0}.0;", ""},
+    {"straight-line code", 2000, "", "v = v.yzwx * x + fract(v * {1}.5);", ""},
+    {"branches", 1000, "", "if (v.x > {0}.0) v = sin(v) * x; else v.y += texture(image, v.zw).x;", ""},
+    {"loops", 500, "", "for (int i = 0; i < int(x.w); ++i) v = v * x + {0}.0;", ""},
     {"nesting", 100, "", "if (v.x > {0}.0) {{ v = v.yzwx * x;", "v += x; }}"},
-    {"live values", 200, "", "vec4 t{0} = v = sin(v) * {1}.0;", "v = v * x + t{0};"},
-    {"functions", 300, "vec4 f{0}(vec4 p) {{ return p.yzwx * {1}.0 + p; }}", "v = f{0}(v);", ""},
+    {"nested loops", 100, "", "for (int i{0} = 0; i{0} < int(v.w); ++i{0}) {{ v = v.yzwx * x;", "v += x; }}"},
+    {"early returns", 300, "", "if (v.x > {0}.0) {{ color = v; return; }} v = sin(v);", ""},
+    {"live values", 300, "", "vec4 t{0} = v = sin(v) * {1}.0;", "v = v * x + t{0};"},
+    {"functions", 1000, "vec4 f{0}(vec4 p) {{ return p.yzwx * {1}.0 + p; }}", "v = f{0}(v);", ""},
     {"uniforms", 300, "uniform vec4 u{0};", "v = v * x + u{0};", ""},
 };
 

@@ -50,6 +50,7 @@ struct ParseFacts {
   FlatMap<uint32_t> origin_by_node;
   FlatMap<uint32_t> highp_origin_by_place;
   FlatMap<std::string_view> built_in_names;  ///< By operator.
+  FlatMap<uint8_t> seen_labels;              ///< By a hash of the switch and the value of the case.
 
   /// An index into `origins`, or ConstantOrigin::none for a constant made of literals.
   uint32_t origin_of(const glslang::TIntermConstantUnion& constant) const;

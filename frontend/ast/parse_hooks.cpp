@@ -1,4 +1,4 @@
-// Watches glslang declare variables and fold constants, and mends what it gets wrong there.
+// Watches glslang declare variables and fold constants, and mends what it gets wrong or does slowly.
 //
 // glslang folds while it parses, in double, and drops the precision of const variables as it goes; the
 // finished tree cannot tell `vec2(K)` from `vec2(2.0)`. No virtual function of the parse context sees these
@@ -7,6 +7,8 @@
 // functions take the library's own names. Without a ParseRecorder every hook only forwards.
 #include <dlfcn.h>
 #include <glslang/MachineIndependent/ParseHelper.h>
+
+#include <utility>
 
 #include "frontend/ast/constants.h"
 #include "frontend/ast/parse_facts.h"
@@ -121,6 +123,18 @@ void relate_old_texture_function(TIntermAggregate& call) {
     call.setOp(has("Lod") ? EOpTextureProjLod : has("Grad") ? EOpTextureProjGrad : EOpTextureProj);
   else
     call.setOp(has("Lod") ? EOpTextureLod : has("Grad") ? EOpTextureGrad : EOpTexture);
+}
+
+struct CallGraphAccess : TIntermediate {
+  static TGraph& of(TIntermediate& tree) { return tree.*&CallGraphAccess::callGraph; }
+};
+
+/// False if the switch may have this label already.
+bool is_new_label(const TIntermSequence* cases, TIntermNode& label) {
+  const TIntermTyped* value = label.getAsBranchNode()->getExpression();
+  if (!value || !value->getAsConstantUnion()) return false;
+  const auto bits = uint32_t(value->getAsConstantUnion()->getConstArray()[0].getIConst());
+  return !std::exchange(recording->seen_labels[uint64_t(uintptr_t(cases)) << 28 ^ bits], true);
 }
 
 }  // namespace
@@ -254,6 +268,22 @@ HOOK(TIntermTyped*, call, "_ZN7glslang13TParseContext18handleFunctionCallERKNS_1
   if (function->getBuiltInOp() == EOpNull && op > EOpScoping)
     recording->built_in_names[op] = view(function->getName());
   return result;
+}
+
+// glslang compares each call with all earlier ones of its caller, and each case with all earlier ones of its switch.
+HOOK(void, note_call,
+     "_ZN7glslang13TIntermediate14addToCallGraphER9TInfoSinkRKNSt7__cxx1112basic_stringIcSt11char_traitsIcENS_14pool_allocatorIcEEEESB_",
+     TIntermediate* self, TInfoSink& log, const TString& caller, const TString& callee) {
+  if (!recording) return real_note_call(self, log, caller, callee);
+  CallGraphAccess::of(*self).emplace_front(caller, callee);
+}
+
+HOOK(void, add_case, "_ZN7glslang13TParseContext23wrapupSwitchSubsequenceEPNS_16TIntermAggregateEP11TIntermNode",
+     TParseContext* self, TIntermAggregate* statements, TIntermNode* label) {
+  TIntermSequence* cases = self->switchSequenceStack.back();
+  if (!recording || !label || !is_new_label(cases, *label)) return real_add_case(self, statements, label);
+  real_add_case(self, statements, nullptr);
+  cases->push_back(label);
 }
 // clang-format on
 

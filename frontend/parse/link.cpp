@@ -22,7 +22,9 @@ class CallGraph {
  public:
   void define(const TIntermAggregate& body) { find(body.getName()).body = &body; }
   void add_call(std::string_view caller, std::string_view callee) {
-    find(caller).callees.push_back(&find(callee));
+    Function& from = find(caller);
+    Function& to = find(callee);
+    if (std::exchange(to.last_caller, &from) != &from) from.callees.push_back(&to);
   }
   bool is_visited(std::string_view name) { return find(name).state != State::unvisited; }
 
@@ -61,7 +63,8 @@ class CallGraph {
   struct Function {
     std::string_view name;  ///< Mangled: with its parameter types after a parenthesis.
     const TIntermAggregate* body = nullptr;
-    std::vector<Function*> callees;  ///< Those not yet followed.
+    std::vector<Function*> callees;         ///< Those not yet followed.
+    const Function* last_caller = nullptr;  ///< Calls come grouped by caller, so this finds repeats.
     State state = State::unvisited;
 
     std::string_view plain_name() const { return name.substr(0, name.find('(')); }

@@ -39,16 +39,24 @@ Selector::Selector(const ir::Shader& shader, const Forms& forms, const Widths& w
 
 machine::Program Selector::run() {
   if (shader_.stage == Stage::fragment) b.set_m0(argument(ArgumentKind::primitive_mask));
-  // These have no operands, and a chunk that is loaded early may need them ahead of their place.
+  // These have no operands, and a chunk that is loaded early may need them ahead of their place. Branches
+  // each have their own, which become one.
+  Value constant_data;
+  std::vector<Value> tables(metadata_.arguments.size());
   for (Id id = 0; id < function_.size(); ++id) {
     const TargetOp op = forms_.needed_lanes(id) ? target_op(function_[id]) : TargetOp::none;
     if (op != TargetOp::table_address && op != TargetOp::constant_data) continue;
     const auto table = details<ArgumentOp>(function_[id]);
     b.set_location(function_[id].loc);
-    if (op == TargetOp::constant_data)
-      define(function_.ref(id), constant_data_descriptor());
-    else if (metadata_.find_argument(table.kind, table.index))
-      define(function_.ref(id), join(argument(table.kind, table.index), Value::constant(table_address_high)));
+    if (op == TargetOp::constant_data) {
+      if (!constant_data.present()) constant_data = constant_data_descriptor();
+      define(function_.ref(id), constant_data);
+    } else if (const Argument* low = metadata_.find_argument(table.kind, table.index)) {
+      Value& address = tables[size_t(low - metadata_.arguments.data())];
+      if (!address.present())
+        address = join(argument(table.kind, table.index), Value::constant(table_address_high));
+      define(function_.ref(id), address);
+    }
   }
   for (; position_ < function_.size(); ++position_) {
     if (!forms_.needed_lanes(position_)) continue;

@@ -233,6 +233,17 @@ TEST_CASE("faults in calls are located") {
   check_refused(shader("void f();", "f();"), "'main' calls 'f', which has no definition");
 }
 
+TEST_CASE("a label may not come twice in one switch") {
+  check_refused(shader("uniform int i;", "switch (i) { case 1: case 2: break; case 2 - 1: break; }"),
+                "duplicated value");
+  check_refused(shader("uniform int i;", "switch (i) { default: case 2: break; default: break; }"),
+                "duplicate label");
+  CHECK(compile_capped(shader("uniform int i;",
+                              "switch (i) { case 1: switch (i) { case 1: case 2: break; } case 2: break; } "
+                              "switch (i) { case 1: break; }"))
+            .status == 0);
+}
+
 TEST_CASE("a shader that only OpenGL accepts is told the option") {
   const std::string source =
       "#version 150\nuniform sampler2D sampler;\nvoid main() { gl_FragColor = texture(sampler, vec2(0)); }\n";

@@ -205,6 +205,15 @@ TEST_CASE("more uniforms than fit in SGPRs are loaded again, not spilled") {
   CHECK(compute(body + "words[id] = sum;").compiled.metadata.spilled_sgprs == 0);
 }
 
+TEST_CASE("branches share the address of a descriptor set") {
+  std::string body = "colour = a;";
+  for (int branch = 0; branch < 300; ++branch)
+    body += fmt::format("if (colour.x > {0}.0) colour += textureLod(second, colour.yz, 0.0);", branch);
+  const Code code = fragment(body);
+  CHECK(code.count("s_movk_i32") == 1);
+  CHECK(code.compiled.metadata.spilled_sgprs == 0);
+}
+
 TEST_CASE("what gfx1030 code cannot do is a located error") {
   const std::string stage =
       compile("a.geom",
