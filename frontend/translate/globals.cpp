@@ -219,7 +219,8 @@ Global Globals::add_loose_uniform(const Source& source) {
     const ir::Member member{shader_.names.add(source.name), laid.type, {.mediump = source.mediump}};
     ir::Type& block = shader_.types.edit(shader_.variables[default_block_].type);
     global = {default_block_, uint32_t(block.members.size())};
-    types_.place_member(block, default_block_extent_, member, laid, layout, source.loc);
+    types_.place_member(block, default_block_extent_, member, laid, /*declared_alignment=*/1, layout,
+                        source.loc);
   } else if (laid.type != unset) {
     global.data = add_variable(source, Mode::uniform, laid.type);
     add_slots(global.data, source.type);

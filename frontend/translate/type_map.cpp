@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "frontend/parse/limits.h"
 #include "frontend/translate/arithmetic.h"
 #include "frontend/translate/module.h"
@@ -39,6 +41,24 @@ std::pair<LaidOut, uint64_t> repeated(const LaidOut& element, uint32_t count, La
   const uint64_t stride = round_up(element.size, alignment);
   const uint64_t last = layout.packing == Packing::scalar ? element.size : stride;
   return {{ir::unset, stride * (std::max(count, 1u) - 1) + last, alignment}, stride};
+}
+
+struct Extent {
+  uint64_t start;
+  uint64_t end;
+  const TTypeLoc* member;
+};
+
+/// Vulkan lets offsets come in any order. Returns where the last member in memory ends.
+uint64_t check_disjoint(std::vector<Extent> extents, SourceLoc loc) {
+  std::ranges::stable_sort(extents, {}, &Extent::start);
+  const auto first =
+      std::ranges::adjacent_find(extents, [](const Extent& a, const Extent& b) { return b.start < a.end; });
+  if (first == extents.end()) return extents.back().end;
+  const TTypeLoc& second = *first[1].member;
+  throw CompileError(locate(second.loc).known() ? locate(second.loc) : loc,
+                     fmt::format("'{}' lies within '{}'", view(second.type->getFieldName()),
+                                 view(first->member->type->getFieldName())));
 }
 
 ir::ImageDim dimension_of(TSamplerDim dim) {
@@ -140,7 +160,7 @@ LaidOut TypeMap::matrix(const TType& type, ir::ValueType column, Layout layout) 
 }
 
 void TypeMap::place_member(ir::Type& block, LaidOut& whole, ir::Member member, const LaidOut& laid,
-                           Layout layout, SourceLoc loc) const {
+                           uint32_t declared_alignment, Layout layout, SourceLoc loc) const {
   member.type = laid.type;
   if (is_explicit(layout)) {
     const ir::Type& type = types_[laid.type];
@@ -148,7 +168,12 @@ void TypeMap::place_member(ir::Type& block, LaidOut& whole, ir::Member member, c
     // HLSL aligns a vector only to its components, as long as it straddles no 16-byte boundary.
     const bool packs_tightly =
         context_.options.hlsl_offsets && type.kind == TypeKind::vector && type.value.width() <= 32;
-    offset = round_up(offset, packs_tightly ? type.value.width() / 8 : laid.alignment);
+    const uint32_t alignment = packs_tightly ? type.value.width() / 8 : laid.alignment;
+    // glslang checks offsets and applies `align` only in a block that names its packing.
+    if (member.qualifiers.offset != ir::unset && offset % alignment != 0)
+      throw CompileError(loc, fmt::format("the offset of '{}' must be a multiple of its alignment, {}",
+                                          context_.shader.names[member.name], alignment));
+    offset = round_up(offset, std::max(alignment, declared_alignment));
     if (packs_tightly && layout.packing != Packing::scalar && offset / 16 != (offset + laid.size - 1) / 16)
       offset = round_up(offset, 16);
     member.qualifiers.offset = checked_bytes(offset, loc);
@@ -172,6 +197,7 @@ LaidOut TypeMap::structure(const TType& type, Layout layout, SourceLoc loc) {
   const ir::Qualifiers shared =
       is_block ? convert_qualifiers(context_, type.getQualifier(), loc) : ir::Qualifiers{};
   LaidOut whole;
+  std::vector<Extent> extents;
   for (const TTypeLoc& member : *type.getStruct()) {
     fields_[key_of(member.type)] = ir::unset;
     if (is_left_out(context_, *member.type)) continue;
@@ -192,8 +218,11 @@ LaidOut TypeMap::structure(const TType& type, Layout layout, SourceLoc loc) {
     qualifiers.mediump = mediump;
     fields_[key_of(member.type)] = uint32_t(result.members.size());
     const ir::NameId name = context_.shader.names.add(view(member.type->getFieldName()));
-    place_member(result, whole, {name, laid.type, qualifiers}, laid, layout, member_loc);
+    place_member(result, whole, {name, laid.type, qualifiers}, laid,
+                 qualifier.hasAlign() ? qualifier.layoutAlign : 1, layout, member_loc);
+    if (is_block && is_explicit(layout)) extents.push_back({whole.size - laid.size, whole.size, &member});
   }
+  if (!extents.empty()) whole.size = check_disjoint(std::move(extents), loc);
   if (layout.packing != Packing::scalar) whole.size = round_up(whole.size, whole.alignment);
   if (!result.members.empty()) whole.type = types_.add(std::move(result));
   return structs_[key] = whole;

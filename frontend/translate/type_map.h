@@ -54,8 +54,8 @@ class TypeMap {
   ir::TypeId array(ir::TypeId element, const glslang::TType& type, int dimension, uint32_t stride = 0);
 
   /// Appends a member at the next offset that suits it, and advances `whole` past it.
-  void place_member(ir::Type& block, LaidOut& whole, ir::Member member, const LaidOut& laid, Layout layout,
-                    SourceLoc loc) const;
+  void place_member(ir::Type& block, LaidOut& whole, ir::Member member, const LaidOut& laid,
+                    uint32_t declared_alignment, Layout layout, SourceLoc loc) const;
 
   /// The number of a member in the IR struct, once that is converted; `unset` for one that was left out.
   uint32_t field(const glslang::TTypeLoc& member) const { return *fields_.find(key_of(member.type)); }

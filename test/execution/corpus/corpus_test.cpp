@@ -52,7 +52,11 @@ class ShaderCheck {
     if (setup.on == Executor::glslang) require_stock_module(setup);
     Trial* trial = trial_for(setup);
     if (!trial) return "no seeded input ends at this precision";
-    return trial->expected.difference(program_.run(setup, trial->roomy_job()));
+    Fault fault = trial->expected.difference(program_.run(setup, trial->roomy_job()));
+    // It may then be a NaN there, where mezzo gives a number.
+    if (fault && setup.on == Executor::glslang && trial->expected.reads_unwritten())
+      throw exec::ExecutionError(Cause::unsupported, "glslang's module reads an unwritten variable");
+    return fault;
   }
 
  private:

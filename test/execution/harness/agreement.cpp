@@ -97,6 +97,7 @@ void Expectation::jitter(unsigned runs) {
     Jitter watcher(*shader_, runs_, roughness_);
     const exec::Result moved = exec::interpret(*shader_, *job_, {&watcher, runs_ % 2 == 1});
     loads_astray_ |= watcher.loaded_astray;
+    reads_unwritten_ |= watcher.read_unwritten;
     is_defined_ &= !watcher.stored_astray;
     for (Probe& probe : probes_) {
       const std::optional<uint32_t> word = read(moved, probe);

@@ -29,6 +29,8 @@ class Expectation {
   bool is_defined() const { return is_defined_; }
   /// True if the job loads out of range, which the simulator reports for scratch memory and references.
   bool loads_astray() const { return loads_astray_; }
+  /// True if the job reads a variable that it has not written.
+  bool reads_unwritten() const { return reads_unwritten_; }
   /// How many words the job wrote, and how many of those are pinned to within a few percent.
   std::pair<size_t, size_t> coverage(const exec::Job& job) const;
 
@@ -52,6 +54,7 @@ class Expectation {
   unsigned runs_ = 0;
   bool is_defined_ = true;
   bool loads_astray_ = false;
+  bool reads_unwritten_ = false;
   exec::Result reference_;
   std::vector<Probe> probes_;
 };

@@ -162,6 +162,7 @@ bool is_undefined_in_glsl(const exec::Step& step, unsigned lane) {
 
 void Jitter::computed(const exec::Step& step, ir::Value& value) {
   if (value.undefined && step.inst().op == Op::load) loaded_astray = true;
+  read_unwritten |= step.unwritten_lanes != 0;
   for (unsigned lane = 0; lane < value.type.lanes(); ++lane) {
     const bool is_undefined =
         value.undefined || (step.unwritten_lanes >> lane & 1) || is_undefined_in_glsl(step, lane);

@@ -23,6 +23,7 @@ class Jitter : public exec::Watcher {
 
   bool loaded_astray = false;
   bool stored_astray = false;
+  bool read_unwritten = false;
 
  private:
   void shake(const exec::Step& step, ir::Value& value, unsigned lane);

@@ -79,6 +79,20 @@ TEST_CASE("block layouts") {
   CHECK(offsets("scalar") == Numbers{0, 4, 16, 24, 48, 60, 64});
 }
 
+TEST_CASE("offset and align hold in a block that does not name its packing") {
+  const auto block = [](const std::string& declaration) {
+    return Translated("a.comp", "#version 450\n" + declaration + ";\nvoid main() { a = 1.0; }");
+  };
+  CHECK(block("buffer B { float a; layout(align = 64) float b; }").member("B", "b").qualifiers.offset == 64);
+  CHECK(block("layout(align = 32) buffer B { float a, b; }").member("B", "b").qualifiers.offset == 32);
+  CHECK(block("buffer B { layout(offset = 8) float a; layout(offset = 0) vec2 b; }").error == "");
+  CHECK(block("buffer B { float a; layout(offset = 20) vec3 b; }").error ==
+        "the offset of 'b' must be a multiple of its alignment, 16");
+  for (const std::string packing : {"", "layout(std430) "})
+    CHECK(block(packing + "buffer B { layout(offset = 4) float a; layout(offset = 0) vec2 b; }").error ==
+          "'a' lies within 'b'");
+}
+
 TEST_CASE("missing numbers go in the order of declaration, around the declared ones") {
   const Translated translated("a.frag", R"(#version 450
     uniform sampler2D unused, first;
