@@ -45,6 +45,8 @@ class Declarations {
   /// Must come before an array type with a `length_expression` is asked for.
   void set_length(ir::TypeId array, Id length) { lengths_[array] = length; }
   bool has_narrow_types() const { return has_narrow_types_; }
+  /// 8, 16 or both together: the widths that have a storage capability, which also allows conversions.
+  unsigned storable_widths() const { return storable_widths_; }
   /// Declares what computing with an 8- or 16-bit type needs, beyond what storing it does.
   void require_arithmetic(ir::ValueType type) {
     if (type.width() == 8) require(spv::CapabilityInt8);
@@ -116,6 +118,7 @@ class Declarations {
   std::vector<uint8_t> traits_;
   Words interface_, locals_;
   bool has_narrow_types_ = false;
+  unsigned storable_widths_ = 0;
   bool has_references_ = false;
 };
 

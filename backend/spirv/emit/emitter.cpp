@@ -142,20 +142,15 @@ void Emitter::define(ir::Id id, spv::Op opcode, WordSpan operands, bool is_signe
 }
 
 void Emitter::require_narrow_arithmetic() {
-  // A storage capability allows conversions too, but only a shader that accesses memory at that width has
-  // one.
-  unsigned stored_widths = 0;
   const auto narrow_widths = [&](const ir::Inst& inst) {
     unsigned widths = is_narrow(inst.type) ? inst.type.width() : 0;
     for (const Ref operand : function_.operands(inst))
       if (operand && is_narrow(values_.type_of(operand))) widths |= values_.type_of(operand).width();
     return widths;
   };
-  for (const ir::Inst& inst : function_.insts)
-    if (inst.op == Op::load || inst.op == Op::store) stored_widths |= narrow_widths(inst);
 
   for (const ir::Inst& inst : function_.insts) {
-    if (narrow_moves.contains(inst.op) && !(narrow_widths(inst) & ~stored_widths)) continue;
+    if (narrow_moves.contains(inst.op) && !(narrow_widths(inst) & ~declarations_.storable_widths())) continue;
     declarations_.require_arithmetic(inst.type);
     for (const Ref operand : function_.operands(inst))
       if (operand) declarations_.require_arithmetic(values_.type_of(operand));

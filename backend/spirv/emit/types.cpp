@@ -178,6 +178,8 @@ void Declarations::require_storage(ir::TypeId id, spv::StorageClass storage, boo
   require(capability);
   if (capability == spv::CapabilityShader || storage == spv::StorageClassWorkgroup || is_matrix)
     require_arithmetic(value.scalar());
+  else
+    storable_widths_ |= value.width();
 }
 
 }  // namespace mezzo::spirv

@@ -277,6 +277,16 @@ TEST_CASE("a narrow type that is only converted to and from gets its capability"
   CHECK(compiled.count(spv::OpCapability) == 2);
 }
 
+TEST_CASE("a local array of halves is no licence to convert to shorts") {
+  const Compiled compiled =
+      valid("a.frag",
+            "#version 450\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+            "layout(location = 0) flat in ivec2 n;\nlayout(location = 0) out ivec2 o;\n"
+            "void main() { float16_t a[40]; a[n.x] = float16_t(n.y); o = ivec2(i16vec2(n)) + int(a[n.y]); }",
+            "-Os");
+  CHECK(contains(compiled.text(), "OpCapability Int16"));
+}
+
 TEST_CASE("a plain loop takes a header, a body, a continue block and a merge block") {
   const Compiled compiled =
       fragment("void main() { highp vec4 v = h; while (v.x < k.x) v += k; result = v; }");
