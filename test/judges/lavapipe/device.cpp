@@ -7,6 +7,9 @@
 #include "ir/exec/job.h"
 #include "test/support/files.h"
 
+// Mesa 25's lavapipe leaks a little, which LeakSanitizer would count against the tests.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libvulkan_lvp"; }  // NOLINT
+
 namespace mezzo::test::lavapipe {
 namespace {
 
