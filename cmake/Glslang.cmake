@@ -4,7 +4,7 @@ function(mezzo_refuse_glslang why)
   message(FATAL_ERROR "${why}\n"
     "mezzo needs glslang 12 or 13 with its internal headers.\n"
     "On Debian 12:\n"
-    "  sudo apt install glslang-dev\n"
+    "  sudo apt install glslang-dev glslang-tools spirv-tools\n"
     "On other Linux systems, take glslang 13.1.1 from conda-forge, and configure in a new build folder:\n"
     "  micromamba create -f environment.yml\n"
     "  micromamba run -n mezzo cmake -B build\n")
