@@ -46,11 +46,16 @@ class Writes {
   bool come_after(Id load) const {
     const auto access = details<MemoryOp>(function_[load]);
     return load < first_ && access.space == Space::buffer && !access.coherent &&
-           !std::ranges::binary_search(descriptors_, binding_of(load));
+           !may_be_written(binding_of(load));
   }
 
  private:
-  /// Where its descriptor is, in whichever table; all that are picked by an index count as one.
+  bool may_be_written(uint32_t binding) const {
+    return !descriptors_.empty() && (binding == unset || descriptors_.back() == unset ||
+                                     std::ranges::binary_search(descriptors_, binding));
+  }
+
+  /// Where its descriptor is, in whichever table; `unset` if an index picks it, so that it may be any.
   uint32_t binding_of(Id access) const {
     const Inst& descriptor = function_[function_.operands(access)[MemorySlot::base].id()];
     return descriptor.operand_count > 1 ? unset : descriptor.aux;

@@ -214,6 +214,14 @@ TEST_CASE("branches share the address of a descriptor set") {
   CHECK(code.compiled.metadata.spilled_sgprs == 0);
 }
 
+TEST_CASE("an array of buffers that is written is not read through the scalar cache") {
+  const std::string copy =
+      GENERATE("b[gl_WorkGroupID.x].word += b[1].word;", "b[1].word += b[gl_WorkGroupID.x].word;");
+  const Code code =
+      compile("test.comp", "#version 450\nbuffer B { uint word; } b[4];\nvoid main() { " + copy + " }");
+  CHECK(code.count("buffer_load_dword v") == 2);
+}
+
 TEST_CASE("what gfx1030 code cannot do is a located error") {
   const std::string stage =
       compile("a.geom",
