@@ -11,8 +11,9 @@ struct Shape {
   const char* name;
   size_t size;
   const char* global;
-  const char* first;   ///< In main.
-  const char* second;  ///< In main, after all of `first`.
+  const char* first;      ///< In main.
+  const char* second;     ///< In main, after all of `first`.
+  bool in_block = false;  ///< The globals are the members of a uniform block, `b`.
 };
 
 constexpr Shape shapes[] = {
@@ -25,6 +26,7 @@ constexpr Shape shapes[] = {
     {"live values", 300, "", "vec4 t{0} = v = sin(v) * {1}.0;", "v = v * x + t{0};"},
     {"functions", 1000, "vec4 f{0}(vec4 p) {{ return p.yzwx * {1}.0 + p; }}", "v = f{0}(v);", ""},
     {"uniforms", 300, "uniform vec4 u{0};", "v = v * x + u{0};", ""},
+    {"block members", 400, "vec4 u{0};", "v = v * x + b.u{0};", "", true},
 };
 
 std::string repeated(std::string_view pattern, size_t count) {
@@ -36,11 +38,12 @@ std::string repeated(std::string_view pattern, size_t count) {
 
 std::optional<Cost> measure_shape(const Setup& setup, const std::string& kind, const Shape& shape,
                                   size_t size) {
-  cli::write_output(
-      "shape.frag",
-      fmt::format("#version 450\nin vec4 x;\nout vec4 color;\nuniform sampler2D image;\n"
-                  "{}void main() {{\nvec4 v = x;\n{}{}color = v;\n}}\n",
-                  repeated(shape.global, size), repeated(shape.first, size), repeated(shape.second, size)));
+  std::string globals = repeated(shape.global, size);
+  if (shape.in_block) globals = "uniform Block {\n" + globals + "} b;\n";
+  cli::write_output("shape.frag",
+                    fmt::format("#version 450\nin vec4 x;\nout vec4 color;\nuniform sampler2D image;\n"
+                                "{}void main() {{\nvec4 v = x;\n{}{}color = v;\n}}\n",
+                                globals, repeated(shape.first, size), repeated(shape.second, size)));
   return measure(setup.mezzo_command(kind) + Words{"shape.frag"}, setup.runs);
 }
 
