@@ -15,6 +15,8 @@ namespace {
 
 using Cause = exec::ExecutionError::Cause;
 
+const char* chosen_manifest() { return std::getenv("MEZZO_LAVAPIPE_ICD"); }
+
 bool select_driver() {
   std::string manifests;
   try {
@@ -23,7 +25,7 @@ bool select_driver() {
   } catch (const std::runtime_error&) {
     return false;
   }
-  if (const char* chosen = std::getenv("MEZZO_LAVAPIPE_ICD")) manifests = chosen;
+  if (chosen_manifest()) manifests = chosen_manifest();
   setenv("VK_ICD_FILENAMES", manifests.c_str(), 1);
   // The jobs are tiny, so threads and LLVM's optimizer only cost time. The rest turns off shortcuts in
   // sampling.
@@ -80,6 +82,9 @@ VkDevice open_with_all_features(VkPhysicalDevice physical) {
 
 Device open_device() {
   Device opened{find_physical_device()};
+  // Skipping a judge that was asked for by name would pass a run that judged nothing.
+  if (!opened.physical && chosen_manifest())
+    throw std::runtime_error(std::string("MEZZO_LAVAPIPE_ICD: cannot load ") + chosen_manifest());
   if (!opened.physical) return opened;
   opened.handle = open_with_all_features(opened.physical);
   vkGetDeviceQueue(opened.handle, 0, 0, &opened.queue);

@@ -258,8 +258,11 @@ class Run {
 }  // namespace lavapipe
 
 bool lavapipe_available() {
-  if (!lavapipe::device().handle) fmt::print("SKIPPED: lavapipe is not installed\n");
-  return lavapipe::device().handle;
+  static const bool available = [] {
+    if (!lavapipe::device().handle) fmt::print("SKIPPED: lavapipe is not installed\n");
+    return lavapipe::device().handle != nullptr;
+  }();
+  return available;
 }
 
 exec::Result run_on_lavapipe(std::span<const uint32_t> module, const exec::Job& job) {
