@@ -184,7 +184,7 @@ class MemoryOperation {
     const Operand result = instruction_.results[0];
     if (in_lds_ || result.present())
       wave_.scoreboard.issue(in_lds_ ? Queue::shared_memory : Queue::vector_loads);
-    if (in_lds_ && row_.has(stores)) wave_.scoreboard.note_shared_store();
+    if (in_lds_) wave_.scoreboard.note_shared_access();
     for (unsigned index = 0; index < result.dwords; ++index)
       wave_.set_vector(result.index() + index, lanes_, results[index], address_defined_, data_half(),
                        in_lds_ ? Writer::shared_memory : Writer::vector_load);

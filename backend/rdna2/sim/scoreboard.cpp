@@ -71,8 +71,8 @@ void Scoreboard::check_exec_write() const {
 }
 
 void Scoreboard::check_barrier() const {
-  if (last_shared_store_ > counters_[unsigned(Queue::shared_memory)].finished)
-    fault("a barrier is reached before an LDS store was waited for (lgkmcnt)");
+  if (last_shared_access_ > counters_[unsigned(Queue::shared_memory)].finished)
+    fault("a barrier is reached before an LDS access was waited for (lgkmcnt)");
 }
 
 }  // namespace mezzo::rdna2::sim

@@ -29,7 +29,8 @@ class Scoreboard {
 
   /// Starts an operation; the calls that follow name its registers.
   void issue(Queue queue);
-  void note_shared_store() { last_shared_store_ = counter(Queue::shared_memory).issued; }
+  /// Not for lane moves, which share the queue but touch no memory.
+  void note_shared_access() { last_shared_access_ = counter(Queue::shared_memory).issued; }
   void note_export(Queue queue, unsigned vgpr, LaneMask lanes);
   void note_scalar_load(unsigned sgpr) { loading_sgprs_.set(sgpr); }
   void wait(WaitCounts counts);
@@ -61,7 +62,7 @@ class Scoreboard {
   void note_use(unsigned vgpr, Queue queue, LaneMask lanes);
 
   std::array<Counter, 5> counters_;
-  uint64_t last_shared_store_ = 0;
+  uint64_t last_shared_access_ = 0;
   std::vector<Uses> vgprs_;
   std::bitset<operand_code::zero> loading_sgprs_;
 };
