@@ -215,9 +215,7 @@ void Legalizer::fence(MemoryOrder order, uint8_t semantics, Scope waits) {
   const auto& size = metadata_.workgroup_size;
   const bool synchronizes = waits >= Scope::workgroup;
   if (!synchronizes && !(semantics & (MemoryOrder::acquire | MemoryOrder::release))) return;
-  // Shaders rely on barrier() for buffers too, whatever storage it names.
-  emit_target(b, Op::target_write, {}, TargetOp::fence, {},
-              metadata_.writes_memory || (order.storage & ~MemoryOrder::shared));
+  emit_target(b, Op::target_write, {}, TargetOp::fence, {}, (order.storage & ~MemoryOrder::shared) != 0);
   if (synchronizes && size[0] * size[1] * size[2] > options_.wave_size) emit(Opcode::s_barrier);
   if (shader_.modes.vulkan_memory_model && (semantics & MemoryOrder::acquire) &&
       order.scope > Scope::workgroup && (order.storage & ~MemoryOrder::shared)) {

@@ -31,7 +31,7 @@ enum class TargetOp : uint8_t {
   interpolate,  ///< InterpolateOp, with barycentrics I and J unless it reads one vertex's term.
   export_,      ///< ExportOp, with a bundle or four optional channels.
 
-  fence,  ///< aux: whether it orders more than shared memory.
+  fence,  ///< aux: whether it names more than shared memory.
 
   // Across lanes.
   quad_permute,     ///< aux: a DPP pattern.

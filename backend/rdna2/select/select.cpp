@@ -148,7 +148,8 @@ Value Selector::select_target(Id id, const Inst& inst, Refs operands) {
     case TargetOp::constant_data: return {};
     case TargetOp::load: select_load(id); return {};
     case TargetOp::store: select_store(id); return {};
-    case TargetOp::fence: b.fence(inst.aux != 0); return {};
+    // Shaders rely on barrier() for buffers too, whatever storage it names.
+    case TargetOp::fence: b.fence(inst.aux != 0 || metadata_.writes_memory); return {};
     case TargetOp::atomic: return select_atomic(id);
     case TargetOp::descriptor_word:
       return with_descriptors(operands, [&] { return value(operands[0]).dword(inst.aux); });
