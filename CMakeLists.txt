@@ -1,8 +1,7 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(mezzo VERSION 0.1.0 DESCRIPTION "Offline GLSL compiler for SPIR-V and AMD RDNA2" LANGUAGES CXX)
 
 option(MEZZO_TESTS "Add the test targets (built on request, as the target 'tests')" OFF)
-option(MEZZO_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Compiler.cmake)
 # A conda environment's compiler does not see the system's headers, so the libraries must come from there too.

@@ -6,14 +6,14 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - glslang=13.1.1
-  - gxx=12
+  - glslang=13.1.1  # The last with those headers.
+  - gxx=16
   - sysroot_linux-64=2.34
-  - cmake>=3.25
+  - cmake>=4.4
   - make
   - ninja
   - cli11
-  - fmt=9.1
+  - fmt
   - libpng
   - nlohmann_json
   - spirv-headers
@@ -21,6 +21,6 @@ dependencies:
   - xxhash
   - zlib
   # For the tests.
-  - catch2=2.13
+  - catch2=2.13  # As in Debian; version 3 has other headers.
   - libvulkan-headers
   - libvulkan-loader

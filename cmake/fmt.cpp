@@ -1,4 +1,4 @@
-// Builds fmt's out-of-line part from its headers. Debian ships only a shared libfmt, and loading shared
+// Builds fmt 9's out-of-line part from its headers. Debian ships only a shared libfmt, and loading shared
 // libraries would take a large share of a short compile.
 #include <fmt/format-inl.h>
 

@@ -1,7 +1,7 @@
 #include "frontend/read_file.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -23,7 +23,7 @@ std::string read_file(const std::string& path, size_t max_bytes) {
     ~Descriptor() { close(number); }
   };
   const Descriptor file{path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)};
-  struct stat status {};
+  struct stat status{};
   if (file.number < 0 || fstat(file.number, &status) != 0) throw failure(std::strerror(errno));
   if (S_ISDIR(status.st_mode)) throw failure("it is a folder");
 
@@ -46,7 +46,7 @@ std::string read_source_file(const std::string& path) {
 }
 
 std::optional<FileIdentity> identify_file(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   return FileIdentity(status.st_dev, status.st_ino);
 }

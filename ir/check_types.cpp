@@ -1,6 +1,6 @@
 #include "ir/check_types.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ir/deref.h"
 #include "ir/immediates.h"

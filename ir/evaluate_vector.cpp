@@ -139,8 +139,8 @@ Value evaluate_across_lanes(Op op, ValueType type, Values operands, uint32_t imm
       result.bits = first.bits;
       if (operands[2].bits[0] < type.lanes()) result.bits[operands[2].bits[0]] = operands[1].bits[0];
       return result;
-    case Op::any: return Value::splat(type, std::find(first.bits.begin(), first_end, 1) != first_end);
-    case Op::all: return Value::splat(type, std::find(first.bits.begin(), first_end, 0) == first_end);
+    case Op::any: return Value::splat(type, std::ranges::contains(first.bits.begin(), first_end, 1u));
+    case Op::all: return Value::splat(type, !std::ranges::contains(first.bits.begin(), first_end, 0u));
     case Op::repack: return repack(first, type);
     case Op::pack_half2x16: return repack(rounded(floats(first), {Scalar::f16, 2}), type);
     case Op::unpack_half2x16: return rounded(floats(repack(first, {Scalar::f16, 2})), type);

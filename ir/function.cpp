@@ -1,6 +1,6 @@
 #include "ir/function.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ir/diagnostics.h"
 

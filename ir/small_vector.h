@@ -16,16 +16,12 @@ class SmallVector {
   SmallVector(std::initializer_list<T> items) { append(items); }
   explicit SmallVector(std::span<const T> items) { append(items); }
 
-  T* data() { return spilled_.empty() ? inline_ : spilled_.data(); }
-  const T* data() const { return spilled_.empty() ? inline_ : spilled_.data(); }
-  T* begin() { return data(); }
-  T* end() { return data() + size_; }
-  const T* begin() const { return data(); }
-  const T* end() const { return data() + size_; }
+  auto* data(this auto&& self) { return self.spilled_.empty() ? self.inline_ : self.spilled_.data(); }
+  auto* begin(this auto&& self) { return self.data(); }
+  auto* end(this auto&& self) { return self.data() + self.size_; }
   size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
-  T& operator[](size_t index) { return data()[index]; }
-  const T& operator[](size_t index) const { return data()[index]; }
+  auto& operator[](this auto&& self, size_t index) { return self.data()[index]; }
   T& back() { return data()[size_ - 1]; }
 
   void push_back(T item) {

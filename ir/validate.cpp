@@ -1,6 +1,6 @@
 #include "ir/validate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ir/check_types.h"
 #include "ir/evaluate.h"

@@ -1,7 +1,7 @@
 // Stages match as Vulkan has it: by location, component and scalar type, and an output may have more lanes
 // than the input. As in OpenGL, only an input that the code names needs an output, and namesakes must have
 // one shape.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ir/deref.h"
 #include "passes/link.h"
@@ -130,7 +130,7 @@ void check_bindings(const Shader& earlier, const Shader& later, Diagnostics& dia
   const std::vector<Binding> taken = used_bindings(earlier);
   for (const Binding& binding : used_bindings(later)) {
     const auto others = std::ranges::equal_range(taken, binding.slot, {}, &Binding::slot);
-    if (others.empty() || std::ranges::count(others, binding.descriptor, &Binding::descriptor)) continue;
+    if (others.empty() || std::ranges::contains(others, binding.descriptor, &Binding::descriptor)) continue;
     const Variable& variable = later.variables[binding.variable];
     diagnostics.error(
         variable.loc,

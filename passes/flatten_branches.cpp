@@ -128,7 +128,7 @@ bool flatten_branches(Shader& shader, const PipelineOptions& options) {
   if (!function.ops.contains(Op::if_) || shader.folding == Folding::none) return false;
   const std::vector<uint8_t> chosen =
       choose_branches(function, options.level == OptLevel::size ? size_limit : usual_limit);
-  if (!std::ranges::count(chosen, 1)) return false;
+  if (!std::ranges::contains(chosen, 1)) return false;
   rewrite_with<Flattener>(shader, function, chosen);
   return true;
 }

@@ -1,5 +1,5 @@
 // Inlines from the entry point down, in one sweep, so the work is that of writing the result once.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 

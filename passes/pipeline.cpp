@@ -1,6 +1,6 @@
 #include "passes/pipeline.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

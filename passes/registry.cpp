@@ -26,8 +26,7 @@ bool adapt(ir::Shader& shader, const PipelineOptions& options) {
 
 void remove_dead_code(ir::Shader& shader) { ir::remove_dead_code(shader.entry()); }
 
-#define PASS(name, summary) \
-  { #name, summary, adapt < name> }
+#define PASS(name, summary) {#name, summary, adapt<name>}
 constexpr NamedPass passes[] = {
     PASS(inline_calls, "replace each call by its callee"),
     PASS(promote_variables, "turn variables into SSA values"),

@@ -123,7 +123,7 @@ class MemoryFacts {
     if (!is_hidden || !uses.is_written) return false;
     uses.needs_no_stores = !uses.is_read;
     if (uses.is_read && is_private(variable.mode) && !uses.varies &&
-        !std::ranges::count(uses.contents, Ref())) {
+        !std::ranges::contains(uses.contents, Ref())) {
       variable.mode = Mode::table;
       variable.initializer = std::move(uses.contents);
       uses.needs_no_stores = true;

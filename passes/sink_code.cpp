@@ -20,7 +20,7 @@ class Mover {
  public:
   explicit Mover(const Function& function)
       : function_(function), enclosing_(enclosing_constructs(function)), anchors_(function.size()) {
-    std::iota(anchors_.begin(), anchors_.end(), 0);
+    std::ranges::iota(anchors_, 0);
   }
 
   // Empty when nothing moves.
@@ -28,7 +28,7 @@ class Mover {
     sink();
     if (std::ranges::is_sorted(anchors_)) return {};
     std::vector<Id> order(function_.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::stable_sort(order, {}, [&](Id id) { return 2 * anchors_[id] + (anchors_[id] == id); });
     return order;
   }

@@ -38,7 +38,7 @@ class Counter {
   bool gather(Ref operand) {
     if (operand.is_constant() || operand.id() < loop_)
       return resolved(operand).is_constant() && !shader_.constants.is_undefined(resolved(operand));
-    if (std::ranges::count(steps_, operand.id())) return true;
+    if (std::ranges::contains(steps_, operand.id())) return true;
     if (steps_.size() == max_steps) return false;
     steps_.push_back(operand.id());
     const Inst& inst = function_[operand.id()];

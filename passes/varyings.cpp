@@ -1,6 +1,6 @@
 #include "passes/varyings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

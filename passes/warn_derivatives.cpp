@@ -69,7 +69,7 @@ void warn_of_divergent_derivatives(const Shader& shader, Diagnostics& diagnostic
     if (causes.back() == unset || !operand.is_value() || !divergent[operand.id()]) continue;
 
     const Inst& cause = function[causes.back()];
-    if (std::ranges::count(reported, cause.loc)) continue;
+    if (std::ranges::contains(reported, cause.loc)) continue;
     if (reported.size() == max_warnings) return;
     reported.push_back(cause.loc);
     diagnostics.warning(

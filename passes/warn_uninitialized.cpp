@@ -1,7 +1,7 @@
 // Judging paths on the source would warn of loops that always run and of lanes that nothing uses. So a copy
 // of the shader starts each doubtful variable with a marked value, and is optimized; marks whose lanes still
 // reach an effect are reported, at the first operation that computes with them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ir/liveness.h"
 #include "ir/rewriter.h"
@@ -134,7 +134,7 @@ void warn_of_uninitialized_reads(const Shader& shader, Diagnostics& diagnostics)
   std::vector<SourceLoc> reported;
   for (const auto& [id, loc] : surviving_marks(marked)) {
     const Variable& variable = shader.variables[id];
-    if (std::ranges::count(reported, variable.loc)) continue;
+    if (std::ranges::contains(reported, variable.loc)) continue;
     reported.push_back(variable.loc);
     const std::string_view name = shader.names[variable.name];
     diagnostics.warning(loc, "uninitialized",

@@ -59,7 +59,7 @@ std::vector<uint8_t> choose_widened(const Shader& shader, bool (*widens)(const I
   const std::vector<uint8_t> live = find_live(function);
   const JumpIndex jumps(function);
   std::vector<Id> leaders(function.size());
-  std::iota(leaders.begin(), leaders.end(), 0);
+  std::ranges::iota(leaders, 0);
   const auto leader = [&](Id id) {
     while (leaders[id] != id) id = leaders[id] = leaders[leaders[id]];
     return id;
@@ -134,7 +134,7 @@ void widen_where(Shader& shader, bool (*widens)(const Inst&, int64_t)) {
                            [](const Inst& inst) { return inst.type.scalar() == Scalar::f16; }))
     return;
   const std::vector<uint8_t> widened = choose_widened(shader, widens);
-  if (std::ranges::count(widened, 1)) rewrite_with<Widener>(shader, shader.entry(), widened);
+  if (std::ranges::contains(widened, 1)) rewrite_with<Widener>(shader, shader.entry(), widened);
 }
 
 }  // namespace

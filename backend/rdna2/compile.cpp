@@ -1,6 +1,6 @@
 #include "backend/rdna2/compile.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

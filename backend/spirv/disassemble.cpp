@@ -3,7 +3,7 @@
 
 #include "backend/spirv/disassemble.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cmath>

@@ -1,5 +1,5 @@
 // bench_executed: the instructions that mezzo's code and ACO's execute in the simulator, on the same inputs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -123,7 +123,7 @@ void run(cli::Arguments arguments) {
   for (size_t index = 0; index < peers.size(); ++index) peers[index].mesa_folder = mesa_folders[index];
   std::vector<Row> rows;
   for (Text path : paths)
-    if (const std::optional<Row> row = path.find(match) != path.npos ? measure(path, peers) : std::nullopt)
+    if (const std::optional<Row> row = path.contains(match) ? measure(path, peers) : std::nullopt)
       rows.push_back(*row);
   print_table(std::move(rows));
 }

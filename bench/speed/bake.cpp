@@ -1,5 +1,5 @@
 // Times a bake beside what it replaces: Ninja, running glslc once for each stage of each variant.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/speed/benchmarks.h"
 #include "cli/bake/variants.h"

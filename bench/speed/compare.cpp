@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -56,7 +56,7 @@ Words distinctly_named(const std::vector<Sample>& samples, const std::string& li
     const std::string name = fs::path(sample.path).filename();
     if (taken.insert(name).second) {
       paths.push_back(sample.path);
-    } else if (cli::read_option_file(sample.path).find("#include") == std::string::npos) {
+    } else if (!cli::read_option_file(sample.path).contains("#include")) {
       paths.push_back(fmt::format("{}/{}-{}", links, paths.size(), name));
       fs::create_symlink(sample.path, paths.back());
     }

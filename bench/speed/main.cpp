@@ -1,5 +1,5 @@
 // bench_speed: how long mezzo takes, beside glslc and as its input grows.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -23,7 +23,7 @@ void add_shaders(const fs::path& folder, Words& shaders) {
 }
 
 /// A path that still holds in the scratch folder. A bare name is looked for on PATH.
-std::string program(Text name) { return name.find('/') == name.npos ? name : fs::absolute(name).string(); }
+std::string program(Text name) { return name.contains('/') ? fs::absolute(name).string() : name; }
 
 struct InScratchFolder {
   InScratchFolder() {

@@ -10,7 +10,7 @@ namespace mezzo::bench {
 using Words = std::vector<std::string>;
 
 inline Words operator+(Words words, const Words& more) {
-  words.insert(words.end(), more.begin(), more.end());
+  words.append_range(more);
   return words;
 }
 

@@ -1,6 +1,6 @@
 #include "cli/arguments/arguments.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -47,7 +47,7 @@ const Option* find_option(const CommandLine& command, std::string_view argument)
 /// Both forms are accepted; this is the one that glslc, or else custom, has.
 bool shows_equals(const Option& option) {
   return option.name.size() > 3 && !option.value.starts_with("[STAGE]") && option.value != "FILE" &&
-         option.value.find('=') == option.value.npos;
+         !option.value.contains('=');
 }
 
 Description describe(const CommandLine& command) {
@@ -134,7 +134,7 @@ class Parser {
   };
 
   void declare(const Option& option) {
-    if (std::ranges::count(declared_, &option, &Declared::option)) return;
+    if (std::ranges::contains(declared_, &option, &Declared::option)) return;
     const std::string name = parser_name(option);
     declared_.push_back(
         {&option, (needs_value(option) ? app_.add_option(name) : app_.add_flag(name))->take_all()});

@@ -1,6 +1,6 @@
 #include "cli/arguments/settings_options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -97,9 +97,7 @@ void add_source_options(std::vector<Option>& options, frontend::Options& source)
           {"-std", "VERSION", "override #version: 450core, 310es ...",
            [&](Text text) { source.version = parse_version(text); }},
           {"--dialect", "vulkan|opengl", "source rules; default: vulkan from ES 3.10 and desktop 1.40",
-           [&](Text text) {
-             source.dialect = frontend::Dialect(parse_choice(text, {"vulkan", "opengl"}));
-           }},
+           [&](Text text) { source.dialect = frontend::Dialect(parse_choice(text, {"vulkan", "opengl"})); }},
           {"--target-env", "ENV", "vulkan1.0 (default) to vulkan1.3, or opengl",
            [&](Text text) { source.target_env = parse_target_env(text); }},
           {"--target-spv", "VERSION", "spv1.0 to spv1.6; default: the newest that the environment has",
@@ -135,9 +133,7 @@ void add_glslc_options(std::vector<Option>& options, frontend::Options& source) 
           flag("-finvert-y", "negate the y of gl_Position", source.invert_y),
           flag("-fnan-clamp", "min, max and clamp prefer operands that are not NaN", source.nan_clamp),
           {"-x", "LANGUAGE", "",
-           [](Text text) {
-             parse_choice(text, {"glsl", "hlsl"}) ? refuse_hlsl(text) : void();
-           }},
+           [](Text text) { parse_choice(text, {"glsl", "hlsl"}) ? refuse_hlsl(text) : void(); }},
           {"-fentry-point", "NAME", "", [](Text text) { parse_choice(text, {"main"}); }},
           {"-fuav-binding-base", "[STAGE] N", "", [](Text) {}},  // No GLSL resource is of this class.
       });
@@ -163,16 +159,12 @@ void add_settings_options(std::vector<Option>& options, Settings& settings) {
       options.end(),
       {
           {"--mediump", "16|relaxed|32", "what mediump means; default: relaxed for SPIR-V, else 16",
-           [&](Text text) {
-             settings.mediump = MediumpMode(parse_choice(text, {"16", "relaxed", "32"}));
-           }},
+           [&](Text text) { settings.mediump = MediumpMode(parse_choice(text, {"16", "relaxed", "32"})); }},
           flag("--as-declared", "lower even constants, shifts and counters that 16 bits cannot hold",
                settings.source.as_declared),
           {"--target", "gfx1030", "the GPU", [](Text text) { parse_choice(text, {"gfx1030"}); }},
           {"--wave", "64|32", "lanes in a wave",
-           [&](Text text) {
-             settings.wave_size = 64 >> parse_choice(text, {"64", "32"});
-           }},
+           [&](Text text) { settings.wave_size = 64 >> parse_choice(text, {"64", "32"}); }},
           flag("--half-varyings", "pass mediump varyings in 16 bits; both stages must agree",
                settings.half_varyings),
           {"--instanced", "LOCATION", "fetch this vertex input by instance, not by vertex",

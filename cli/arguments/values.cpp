@@ -1,5 +1,5 @@
 // The values of options.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -31,7 +31,7 @@ std::vector<std::string> split_words(std::string_view text) {
   char quote = 0;
   for (size_t at = 0; at < text.size(); ++at) {
     const char letter = text[at];
-    if (!quote && std::string_view(" \t\r\n").find(letter) != std::string_view::npos) {
+    if (!quote && std::string_view(" \t\r\n").contains(letter)) {
       in_word = false;
       continue;
     }

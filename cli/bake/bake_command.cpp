@@ -2,7 +2,7 @@
 //
 // The cache serves at two levels. A record for the whole bake ends a repeat after one look at each input and
 // output; failing that, each variant has its own.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 
@@ -135,7 +135,7 @@ class Bake {
         dependency_rule(request_.dependency_target.value_or(escape_for_make(output_.index_path())), inputs,
                         /*phony_inputs=*/true);
     const std::string old = read_if_present(path).value_or("");
-    if (!request_.depfile && !old.empty() && old.find(escape_for_make(manifest_name_)) == old.npos)
+    if (!request_.depfile && !old.empty() && !old.contains(escape_for_make(manifest_name_)))
       throw std::runtime_error(
           fmt::format("'{}' was not written for this manifest; delete it, or use -MF", path));
     if (old != rule) write_output(path, rule);

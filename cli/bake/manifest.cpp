@@ -2,7 +2,7 @@
 // would quietly bake the wrong shaders.
 #include "cli/bake/manifest.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -58,8 +58,7 @@ const toml::table& table_of(const toml::node& node) {
 const std::string& text_of(const toml::node& node) {
   if (!node.is_string()) fail(node, "expected a string");
   const std::string& text = node.as_string()->get();
-  if (text.empty() || text.find('\0') != text.npos)
-    fail(node, "expected a string that is not empty and has no NUL");
+  if (text.empty() || text.contains('\0')) fail(node, "expected a string that is not empty and has no NUL");
   return text;
 }
 

@@ -1,7 +1,7 @@
 #include "cli/bake/output_folder.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -98,7 +98,7 @@ void OutputFolder::delete_unnamed() const {
 /// The index is known by its contents, since `refresh` changes its time.
 std::string OutputFolder::stamp_of(const std::string& file) const {
   if (file == index_name_) return digest_of(read_if_present(index_path_).value_or(""));
-  struct stat status {};
+  struct stat status{};
   if (stat((folder_ + file).c_str(), &status) != 0) return "";
   const int64_t facts[] = {status.st_size, int64_t(status.st_ino), status.st_ctim.tv_sec,
                            status.st_ctim.tv_nsec};

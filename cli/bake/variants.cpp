@@ -1,6 +1,6 @@
 #include "cli/bake/variants.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -52,7 +52,7 @@ std::string Variant::label() const {
 OptionUses Variant::options(const Manifest& manifest, const OptionUses& from_command_line) const {
   OptionUses all;
   for (const OptionUses* part : {&manifest.options, &target->options, &unit->options, &from_command_line})
-    all.insert(all.end(), part->begin(), part->end());
+    all.append_range(*part);
   const std::vector<size_t> choices = choices_of(*unit, combination);
   for (size_t axis = 0; axis < choices.size(); ++axis)
     all.push_back(macro_use(unit->matrix[axis].macro, unit->matrix[axis].values[choices[axis]]));

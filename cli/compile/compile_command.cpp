@@ -121,8 +121,8 @@ class OrderedReport {
  private:
   void show(const Outcome& outcome) {
     all_succeeded_ &= outcome.succeeded;
-    sarif_.insert(sarif_.end(), outcome.sarif.begin(), outcome.sarif.end());
-    measured_.insert(measured_.end(), outcome.measured.begin(), outcome.measured.end());
+    sarif_.append_range(outcome.sarif);
+    measured_.append_range(outcome.measured);
     write_messages(outcome.messages);
     if (output_is_lost_) return;
     try {

@@ -1,6 +1,6 @@
 #include "cli/compile/request.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/arguments/settings_options.h"
 #include "cli/commands.h"
@@ -78,9 +78,8 @@ std::optional<Request> parse_request(Arguments arguments, Request request) {
   bool only_preprocess = false;
 
   const std::string about = description();
-  CommandLine command{"mezzo [options] FILE...", about, output_options(request), [&](Text path) {
-                        request.inputs.push_back({path, request.settings.source.stage});
-                      }};
+  CommandLine command{"mezzo [options] FILE...", about, output_options(request),
+                      [&](Text path) { request.inputs.push_back({path, request.settings.source.stage}); }};
   command.options.push_back({"-E", "", "only preprocess", [&](Text) { only_preprocess = true; }});
   if (request.settings.passes_on_ir) {
     command.usage = "mezzo opt FILE.ir [--passes=A,B] [options]";

@@ -23,7 +23,7 @@ Diagnostics with_warning_options(const Diagnostics& diagnostics, const Settings&
   for (const auto& [severity, loc, message, name] : diagnostics.all()) {
     if (severity != Severity::note)
       is_shown = severity == Severity::error ||
-                 (!settings.no_warnings && std::ranges::count(settings.disabled_warnings, name) == 0);
+                 (!settings.no_warnings && !std::ranges::contains(settings.disabled_warnings, name));
     if (!is_shown) continue;
     if (severity == Severity::note)
       kept.note(loc, message);

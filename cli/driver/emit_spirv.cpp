@@ -1,6 +1,6 @@
 #include "cli/driver/emit_spirv.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backend/spirv/compile.h"
 #include "backend/spirv/disassemble.h"

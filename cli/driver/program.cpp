@@ -1,6 +1,6 @@
 #include "cli/driver/program.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
@@ -15,7 +15,7 @@ constexpr SourceLoc file_start = {1, 1, 0};
 
 std::vector<size_t> pipeline_order(std::span<const Compilation> stages) {
   std::vector<size_t> order(stages.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::stable_sort(order, {}, [&](size_t index) {
     const Stage stage = stages[index].language.stage;
     return std::pair(stage == Stage::fragment, stage);
@@ -78,7 +78,7 @@ bool Program::translate(MediumpMode mediump, Linked& linked) {
   for (size_t at = 0; at < order.size(); ++at) {
     Compilation& stage = stages_[order[at]];
     if (at > 0 && !stage.run([&] { check_order(stages_[order[at - 1]], stage); })) return false;
-    plan.insert(plan.end(), declared[order[at]].begin(), declared[order[at]].end());
+    plan.append_range(declared[order[at]]);
   }
   frontend::assign_numbers(plan);
 

@@ -1,6 +1,6 @@
 #include "cli/inspect/dot.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/inspect/line_diff.h"
 #include "ir/text.h"

@@ -1,6 +1,6 @@
 #include "cli/inspect/dump_options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -41,7 +41,7 @@ constexpr Step isa_steps[] = {
 Option dump_option(std::string_view name, std::string_view help, std::vector<std::string>& passes) {
   return {name, "PASS|all", help, [&passes](Text pass) {
             const auto is_among = [&](const auto& steps) {
-              return std::ranges::count(steps, pass, &Step::name) != 0;
+              return std::ranges::contains(steps, pass, &Step::name);
             };
             if (pass != "all" && pass != translation.name && !passes::find_pass(pass) &&
                 !is_among(spirv_steps) && !is_among(isa_steps))

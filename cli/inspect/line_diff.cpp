@@ -3,7 +3,7 @@
 // quadratic.
 #include "cli/inspect/line_diff.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_map>

@@ -1,6 +1,6 @@
 #include "cli/inspect/listing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/inspect/line_diff.h"
 #include "cli/io/terminal.h"

@@ -1,7 +1,7 @@
 #include "cli/io/output.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -70,7 +70,7 @@ int write_to(std::string path, std::string_view bytes) {
   // The file behind a link is replaced, not the link.
   constexpr int most_links = 40;
   for (int links = 0; links < most_links; ++links) {
-    struct stat old {};
+    struct stat old{};
     if (lstat(path.c_str(), &old) != 0) return errno == ENOENT ? replace(path, bytes, nullptr) : errno;
     if (names_open_stream(path) || (!S_ISREG(old.st_mode) && !S_ISLNK(old.st_mode)))
       return write_and_close(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), bytes);

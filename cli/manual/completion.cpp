@@ -1,6 +1,6 @@
 // Completion scripts. Each offers the commands, the options of the command in use, the values of an option
 // that lists them, and otherwise files.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -22,7 +22,7 @@ std::string choices_of(const Entry& option) {
     for (const EmitKind& kind : emit_kinds()) words.append(kind.name) += ' ';
   else if (option.value == "STAGE")
     for (const std::string_view stage : stage_extensions) words.append(stage) += ' ';
-  else if (option.value.find('|') != option.value.npos &&
+  else if (option.value.contains('|') &&
            option.value.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789|.-") == option.value.npos)
     words = option.value;
   std::ranges::replace(words, '|', ' ');

@@ -25,7 +25,7 @@ Manual gather_manual() {
 
 std::string escaped(std::string_view text, std::string_view special, std::string_view escape) {
   std::string result;
-  for (const char letter : text) result.append(special.find(letter) == special.npos ? "" : escape) += letter;
+  for (const char letter : text) result.append(special.contains(letter) ? escape : "") += letter;
   return result;
 }
 
@@ -38,9 +38,7 @@ int manual_command(Arguments arguments) {
       "mezzo manual [options] [man|bash|zsh|fish]",
       "Writes the man page, or the completion script for a shell.",
       {{"-o", "FILE", "default: standard output", [&](const std::string& path) { output = path; }}},
-      [&](const std::string& name) {
-        form = parse_choice(name, {"man", "bash", "zsh", "fish"});
-      }};
+      [&](const std::string& name) { form = parse_choice(name, {"man", "bash", "zsh", "fish"}); }};
   if (parse_arguments(command, arguments)) write_output(output, writers[form](gather_manual()));
   return success;
 }

@@ -1,7 +1,7 @@
 // The options of `mezzo precision`.
 #include "cli/precision/request.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -119,9 +119,7 @@ std::optional<PrecisionRequest> parse_precision_request(Arguments arguments) {
            [&](Text) { request.suggests = true; }},
           {"--json", "", "print the report as JSON", [&](Text) { request.as_json = true; }},
       },
-      [&](Text path) {
-        request.files.push_back({path, request.settings.source.stage});
-      }};
+      [&](Text path) { request.files.push_back({path, request.settings.source.stage}); }};
   std::vector<std::string> sampling_words, check_words;
   add_noting(command.options, sampling_options(request), sampling_words);
   add_noting(command.options,

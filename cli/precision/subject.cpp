@@ -81,7 +81,7 @@ DeclarationSet take_accepted(const DeclarationSet& candidates,
   while (!pending.empty()) {
     const std::span<const uint32_t> part = pending.back();
     pending.pop_back();
-    taken.insert(taken.end(), part.begin(), part.end());
+    taken.append_range(part);
     if (part.empty() || accepts(taken)) continue;
     taken.resize(taken.size() - part.size());
     if (part.size() > 1)

@@ -5,7 +5,7 @@
 
 #define XXH_INLINE_ALL
 #define XXH_NO_XXH3
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "cli/reflect/c_names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -31,8 +31,8 @@ bool is_lower(char letter) { return letter >= 'a' && letter <= 'z'; }
 /// The standard headers own the names of types that end in `_t`, and of limits such as INT8_MAX.
 bool is_reserved(const std::string& name) {
   const bool is_limit = name.ends_with("_MAX") || name.ends_with("_MIN") || name.ends_with("_WIDTH");
-  return reserved_words.find(' ' + name + ' ') != std::string_view::npos || name.ends_with("_t") ||
-         name.starts_with("MEZZO_") || (is_limit && std::ranges::none_of(name, is_lower));
+  return reserved_words.contains(' ' + name + ' ') || name.ends_with("_t") || name.starts_with("MEZZO_") ||
+         (is_limit && std::ranges::none_of(name, is_lower));
 }
 
 /// Bytes outside ASCII are spelled in hexadecimal, so that names in other scripts stay distinct. Names with

@@ -1,6 +1,6 @@
 #include "cli/reflect/type_names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mezzo::cli {
 namespace {

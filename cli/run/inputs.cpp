@@ -1,7 +1,7 @@
 // Walks the JSON and the shader's types side by side.
 #include "cli/run/inputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

@@ -1,7 +1,7 @@
 // The options of `mezzo run`.
 #include "cli/run/request.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -48,9 +48,7 @@ std::optional<RunRequest> parse_run_request(Arguments arguments) {
       "Executes a vertex, fragment or compute shader on the CPU, and prints what it wrote.",
       {
           {"--on", "ir|isa", "the IR interpreter (default), or the gfx1030 simulator",
-           [&](Text text) {
-             request.on_isa = parse_choice(text, {"ir", "isa"});
-           }},
+           [&](Text text) { request.on_isa = parse_choice(text, {"ir", "isa"}); }},
           {"--inputs", "FILE", "JSON with uniforms, varyings, buffers and textures by name",
            [&](Text text) { request.inputs_files.push_back(text); }},
           {"--words", "\"W W ...\"", "fill the buffer at set 0, binding 0, and print it afterwards",
@@ -58,9 +56,7 @@ std::optional<RunRequest> parse_run_request(Arguments arguments) {
           {"--seed", "N", "start from random inputs, not zeros",
            [&](Text text) { request.seed = parse_integer(text, 0, INT64_MAX); }},
           {"-o", "FILE", "draw the first colour output or storage image as a PNG",
-           [&](Text text) {
-             request.drawings.push_back({"", text});
-           }},
+           [&](Text text) { request.drawings.push_back({"", text}); }},
           {"--draw", "NAME=FILE", "draw this colour output or storage image as a PNG",
            [&](Text text) { request.drawings.push_back(parse_drawing(text)); }},
           {"--size", "WxH", "the viewport; 1x1, or 256x256 for a drawing",
@@ -84,7 +80,7 @@ std::optional<RunRequest> parse_run_request(Arguments arguments) {
   if (!parse_arguments(command, arguments)) return std::nullopt;
   if (request.file.empty()) throw UsageError("run needs a shader");
   if (request.flushes && request.on_isa) throw UsageError("--flush-denormals is for --on=ir");
-  if (request.file == "-" && std::ranges::count(request.inputs_files, "-"))
+  if (request.file == "-" && std::ranges::contains(request.inputs_files, "-"))
     throw UsageError("only one of the shader and its inputs can be standard input");
   return request;
 }

@@ -1,7 +1,7 @@
 // Prints and draws results.
 #include "cli/run/results.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/run/values.h"
 

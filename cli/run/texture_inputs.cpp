@@ -1,7 +1,7 @@
 // A texture is a file name, a colour, or an object with its texels and its sampler's settings.
 #include "cli/run/texture_inputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

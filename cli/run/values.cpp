@@ -1,7 +1,7 @@
 // Reads and prints scalars, vectors and aggregates.
 #include "cli/run/values.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <charconv>
@@ -26,7 +26,7 @@ std::optional<uint64_t> parse_hexadecimal(std::string_view text) {
 std::optional<uint32_t> parse_word(std::string_view text) {
   if (const auto bits = parse_hexadecimal(text))
     return *bits <= UINT32_MAX ? std::optional(uint32_t(*bits)) : std::nullopt;
-  if (text.find('.') != text.npos) {
+  if (text.contains('.')) {
     const auto real = parse_all<float>(text);
     return real ? std::optional(std::bit_cast<uint32_t>(*real)) : std::nullopt;
   }

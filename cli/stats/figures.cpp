@@ -6,7 +6,7 @@ namespace {
 using rdna2::Statistics;
 using rdna2::Unit;
 
-template <uint32_t Statistics::*member>
+template <uint32_t Statistics::* member>
 uint32_t field(const Statistics& statistics) {
   return statistics.*member;
 }

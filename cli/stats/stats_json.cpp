@@ -1,6 +1,6 @@
 #include "cli/stats/stats_json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "cli/stats/stats_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -6,7 +6,7 @@
 # their folder on its include path. NAME's properties MEZZO_OUTPUT_DIRECTORY and MEZZO_OUTPUTS say where they are.
 
 cmake_policy(PUSH)
-cmake_policy(VERSION 3.21...3.25)
+cmake_policy(VERSION 4.4)
 
 function(mezzo_add_shaders name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "LINK" "MANIFEST;EXTENSION;OUTPUT_DIRECTORY"

@@ -117,12 +117,13 @@ TIntermNode* spell_out_zeros(TParseContext& context, TVariable& variable, const 
 void relate_old_texture_function(TIntermAggregate& call) {
   const std::string_view name = function_name(call);
   if (call.isUserDefined() || (!name.starts_with("texture") && !name.starts_with("shadow"))) return;
-  const auto has = [&](std::string_view part) { return name.find(part) != name.npos; };
-  if (has("Offset") || has("Size")) return;
-  if (has("Proj"))
-    call.setOp(has("Lod") ? EOpTextureProjLod : has("Grad") ? EOpTextureProjGrad : EOpTextureProj);
+  if (name.contains("Offset") || name.contains("Size")) return;
+  if (name.contains("Proj"))
+    call.setOp(name.contains("Lod")    ? EOpTextureProjLod
+               : name.contains("Grad") ? EOpTextureProjGrad
+                                       : EOpTextureProj);
   else
-    call.setOp(has("Lod") ? EOpTextureLod : has("Grad") ? EOpTextureGrad : EOpTexture);
+    call.setOp(name.contains("Lod") ? EOpTextureLod : name.contains("Grad") ? EOpTextureGrad : EOpTexture);
 }
 
 struct CallGraphAccess : TIntermediate {

@@ -22,7 +22,7 @@ class Operands {
   explicit Operands(const glslang::TIntermOperator& node);
 
   size_t size() const { return list_ ? list_->size() : count_; }
-  const Node& operator[](size_t i) const { return list_ ? *(*list_)[i]->getAsTyped() : *pair_[i]; }
+  const Node& operator[](size_t i) const { return list_ ? *(*list_)[i]->getAsTyped() : *pair_.at(i); }
   const Node& back() const { return (*this)[size() - 1]; }
 
  private:

@@ -7,14 +7,12 @@ namespace {
 
 struct Limit {
   std::string_view name;
-  int TBuiltInResource::*field;
+  int TBuiltInResource::* field;
   int value;
 };
 
-#define MAX(name, value) \
-  { "Max" #name, &TBuiltInResource::max##name, value }
-#define MIN(name, value) \
-  { "Min" #name, &TBuiltInResource::min##name, value }
+#define MAX(name, value) {"Max" #name, &TBuiltInResource::max##name, value}
+#define MIN(name, value) {"Min" #name, &TBuiltInResource::min##name, value}
 // clang-format off
 constexpr Limit limits[] = {
     MAX(Lights, 8), MAX(ClipPlanes, 6), MAX(TextureUnits, 2), MAX(TextureCoords, 8), MAX(VertexAttribs, 16),

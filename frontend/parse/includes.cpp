@@ -1,6 +1,6 @@
 #include "frontend/parse/includes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_set>
@@ -38,8 +38,8 @@ void Includes::check_chain(uint16_t file) const {
   std::ranges::reverse(chain);
   const std::string& text = sources_.files[file].text;
   const bool is_too_deep = chain.size() > limits::include_depth + 1;
-  const bool is_unguarded = text.find("if") == text.npos || text.starts_with("#version");
-  if (!is_too_deep && (!is_unguarded || text.find("include") == text.npos)) return;
+  const bool is_unguarded = !text.contains("if") || text.starts_with("#version");
+  if (!is_too_deep && (!is_unguarded || !text.contains("include"))) return;
 
   std::vector<std::optional<Identity>> identities;
   for (const uint16_t each : chain) {

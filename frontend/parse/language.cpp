@@ -1,6 +1,6 @@
 #include "frontend/parse/language.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glslang/Include/Common.h>
 #include <glslang/MachineIndependent/Scan.h>
 
@@ -40,7 +40,7 @@ VersionLine find_version_line(std::string_view text) {
 /// With no `#version` line a shader is ES 1.00 or desktop 1.10, and only the first has precision qualifiers.
 int unstated_version(std::string_view text) {
   for (const std::string_view qualifier : {"lowp", "mediump", "highp"})
-    if (text.find(qualifier) != text.npos) return 100;
+    if (text.contains(qualifier)) return 100;
   return 110;
 }
 
@@ -50,7 +50,7 @@ LanguageVersion with_profile(LanguageVersion version, SourceLoc loc) {
     throw CompileError(loc, fmt::format("#version {} {}", version.number, why));
   };
   const bool is_es = builtins::is_es_version(number);
-  if (std::ranges::count(builtins::known_versions, number) == 0) refuse("is not a version of GLSL");
+  if (!std::ranges::contains(builtins::known_versions, number)) refuse("is not a version of GLSL");
   if (number < 150 && profile != Profile::none) refuse("takes no profile");
   if (is_es && number > 100 && profile != Profile::es) refuse("needs the profile 'es'");
   if (!is_es && profile == Profile::es) refuse("has no profile 'es'; versions 300, 310 and 320 do");

@@ -1,6 +1,6 @@
 #include "frontend/parse/link.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glslang/Include/InfoSink.h>
 
 #include <unordered_map>

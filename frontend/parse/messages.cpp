@@ -1,6 +1,6 @@
 #include "frontend/parse/messages.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

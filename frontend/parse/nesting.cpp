@@ -1,6 +1,6 @@
 #include "frontend/parse/nesting.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "frontend/parse/limits.h"
 #include "frontend/parse/parse.h"

@@ -20,7 +20,7 @@ using namespace glslang;
 class Relay final : TShader::ForbidIncluder, public TPpContext {
  public:
   explicit Relay(Reading& reading) : TPpContext(reading.context, "", *this), reading_(reading) {
-    pushInput(new Input(this));
+    inputStack.push_back(new Input(this));
   }
 
   bool saw_precise() const { return saw_precise_; }

@@ -1,5 +1,5 @@
 // Prints the preprocessed tokens as source that compiles to the same shader, with lines where they were.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "frontend/parse/parse.h"
 #include "frontend/parse/reading.h"
@@ -57,7 +57,7 @@ class Printer {
   /// Only brackets and separators can touch their neighbours without becoming another token.
   bool needs_space(int kind) const {
     const auto is_one_of = [](int token, std::string_view set) {
-      return token < 128 && set.find(char(token)) != set.npos;
+      return token < 128 && set.contains(char(token));
     };
     if (is_one_of(previous_, "([") || is_one_of(kind, ")],;")) return false;
     if (is_one_of(kind, "([")) return !is_word(previous_) && previous_ != ']';

@@ -1,6 +1,6 @@
 #include "frontend/parse/preprocessor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

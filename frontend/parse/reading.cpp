@@ -1,6 +1,6 @@
 #include "frontend/parse/reading.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "frontend/ast/parse_facts.h"
 #include "frontend/builtins/resources.h"

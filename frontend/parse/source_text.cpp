@@ -1,6 +1,6 @@
 #include "frontend/parse/source_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glslang/Include/Common.h>
 
 #include <algorithm>
@@ -40,7 +40,7 @@ void check_directives(std::string_view text, uint16_t file) {
       throw CompileError(
           line_at(text, start, file),
           fmt::format("directive is longer than the limit of {} KiB", limits::directive_bytes >> 10));
-    if (directive.find("elif") != text.npos && ++elifs > limits::elif_directives)
+    if (directive.contains("elif") && ++elifs > limits::elif_directives)
       throw CompileError(line_at(text, start, file),
                          fmt::format("more than the limit of {} #elif directives", limits::elif_directives));
   }
@@ -60,7 +60,7 @@ void prepare_text(SourceMap& sources, uint16_t file) {
     refuse("the file is UTF-16; save it as UTF-8");
   // Text that was written out of a C string can end in its terminator.
   text.erase(text.find_last_not_of('\0') + 1);
-  if (text.find('\0') != text.npos) refuse("the file is binary, not GLSL source");
+  if (text.contains('\0')) refuse("the file is binary, not GLSL source");
   drop_byte_order_mark(text);
   check_directives(text, file);
   text.reserve(sizeof text);  // Shorter strings can lie inside the object.

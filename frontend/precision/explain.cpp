@@ -1,5 +1,5 @@
 // Puts the decisions of precision inference into words.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Warnings for mediump code that provably fails in 16 bits, whatever the inputs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,5 +1,5 @@
 // The text of --emit=ast: one node a line, children indented, with each precision decision and its cause.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <glslang/MachineIndependent/localintermediate.h>
 

@@ -48,7 +48,7 @@ std::optional<int> fixed_function_length(const Context& context, std::string_vie
   if (!type.isArray()) return std::nullopt;
   const int declared = type.getArraySizes()->getDimSize(type.getArraySizes()->getNumDims() - 1);
   if (name == "gl_TexCoord") return declared == 0 ? texture_units : declared;
-  if (name.find("FragData") == name.npos) return std::nullopt;
+  if (!name.contains("FragData")) return std::nullopt;
   FragDataExtent extent(name);
   context.tree.getTreeRoot()->traverse(&extent);
   return std::min(extent.length, declared);

@@ -92,8 +92,8 @@ void inherit_qualifiers(ir::Qualifiers& member, const ir::Qualifiers& block) {
   if (member.interpolation == ir::Interpolation::smooth) member.interpolation = block.interpolation;
   member.coherence = std::max(member.coherence, block.coherence);
   using Q = ir::Qualifiers;
-  for (bool Q::*flag : {&Q::centroid, &Q::sample, &Q::patch, &Q::per_primitive, &Q::invariant, &Q::precise,
-                        &Q::readonly, &Q::writeonly, &Q::restrict, &Q::volatile_, &Q::non_private})
+  for (bool Q::* flag : {&Q::centroid, &Q::sample, &Q::patch, &Q::per_primitive, &Q::invariant, &Q::precise,
+                         &Q::readonly, &Q::writeonly, &Q::restrict, &Q::volatile_, &Q::non_private})
     member.*flag |= block.*flag;
 }
 

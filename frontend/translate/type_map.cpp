@@ -2,7 +2,7 @@
 // blocks, which Vulkan lacks, are laid out as std140.
 #include "frontend/translate/type_map.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -5,6 +5,7 @@
 // the next location. A narrower one is widened to 32 bits: a float16_t is held as a float.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -58,10 +59,16 @@ struct Resources {
   std::vector<BoundSampler> samplers;
   std::vector<uint8_t> push_constants;
 
-  Buffer* buffer(Slot slot);
-  const Buffer* buffer(Slot slot) const;
-  Image* image(Slot slot);
-  const Image* image(Slot slot) const;
+  auto* buffer(this auto&& self, Slot slot) {
+    const auto found = std::ranges::find_if(self.buffers, [&](const Buffer& bound) {
+      return bound.use != BufferUse::address_only && bound.slot == slot;
+    });
+    return found == self.buffers.end() ? nullptr : &*found;
+  }
+  auto* image(this auto&& self, Slot slot) {
+    const auto found = std::ranges::find(self.images, slot, &BoundImage::slot);
+    return found == self.images.end() ? nullptr : &found->image;
+  }
   const Sampler* sampler(Slot slot) const;
   /// The `size` bytes at a device address; null unless they lie within one buffer.
   uint8_t* at_address(uint64_t address, size_t size);
@@ -152,7 +159,12 @@ struct Result {
   std::vector<uint8_t> discarded;  ///< For each pixel. The outputs of a discarded one mean nothing.
   uint64_t steps = 0;              ///< From the interpreter: the instructions of the wave that ran longest.
 
-  const Output* output(OutputKind kind, uint32_t location = 0) const;
+  auto* output(this auto&& self, OutputKind kind, uint32_t location = 0) {
+    const auto found = std::ranges::find_if(self.outputs, [&](const Output& candidate) {
+      return candidate.kind == kind && candidate.location == location;
+    });
+    return found == self.outputs.end() ? nullptr : &*found;
+  }
   /// Finds an output, or adds it with nothing written for `invocations` invocations.
   Output& add_output(OutputKind kind, uint32_t location, uint32_t invocations);
 };

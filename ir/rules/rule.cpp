@@ -1,6 +1,6 @@
 #include "ir/rules/rule.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ir/text/spelling.h"
 

@@ -10,7 +10,9 @@ namespace mezzo::ir::text {
 #define FIELD(name) visit(list_item(#name, 0), &Record::name)
 
 template <class Record, class Visit>
-void visit_fields(Visit visit) requires std::is_same_v<Record, Qualifiers> {
+void visit_fields(Visit visit)
+  requires std::is_same_v<Record, Qualifiers>
+{
   FIELD(location), FIELD(component), FIELD(index), FIELD(set), FIELD(binding), FIELD(input_attachment);
   FIELD(offset), FIELD(xfb_buffer), FIELD(xfb_stride), FIELD(stream), FIELD(built_in), FIELD(interpolation);
   FIELD(coherence), FIELD(centroid), FIELD(sample), FIELD(patch), FIELD(per_primitive), FIELD(invariant);
@@ -19,7 +21,9 @@ void visit_fields(Visit visit) requires std::is_same_v<Record, Qualifiers> {
 }
 
 template <class Record, class Visit>
-void visit_fields(Visit visit) requires std::is_same_v<Record, ExecutionModes> {
+void visit_fields(Visit visit)
+  requires std::is_same_v<Record, ExecutionModes>
+{
   FIELD(workgroup_size), FIELD(workgroup_size_spec), FIELD(vertices), FIELD(primitives), FIELD(invocations);
   FIELD(input_primitive), FIELD(output_primitive), FIELD(spacing), FIELD(vertex_order), FIELD(depth_layout);
   FIELD(interlock), FIELD(point_mode), FIELD(transform_feedback), FIELD(multiple_streams);
@@ -30,22 +34,30 @@ void visit_fields(Visit visit) requires std::is_same_v<Record, ExecutionModes> {
 }
 
 template <class Record, class Visit>
-void visit_fields(Visit visit) requires std::is_same_v<Record, ImageInfo> {
+void visit_fields(Visit visit)
+  requires std::is_same_v<Record, ImageInfo>
+{
   FIELD(dim), FIELD(format), FIELD(arrayed), FIELD(multisampled), FIELD(shadow), FIELD(storage);
 }
 
 template <class Record, class Visit>
-void visit_fields(Visit visit) requires std::is_same_v<Record, Type> {
+void visit_fields(Visit visit)
+  requires std::is_same_v<Record, Type>
+{
   FIELD(stride), FIELD(row_major), FIELD(is_block);
 }
 
 template <class Record, class Visit>
-void visit_fields(Visit visit) requires std::is_same_v<Record, Variable> {
+void visit_fields(Visit visit)
+  requires std::is_same_v<Record, Variable>
+{
   FIELD(starts_undefined), FIELD(unchanging);
 }
 
 template <class Record, class Visit>
-void visit_fields(Visit visit) requires std::is_same_v<Record, SpecConstant> {
+void visit_fields(Visit visit)
+  requires std::is_same_v<Record, SpecConstant>
+{
   FIELD(id), FIELD(is_signed);
 }
 

@@ -1,5 +1,5 @@
 // Reads the text form. Instructions are kept as written, and the validator judges them afterwards.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_map>
 
@@ -269,7 +269,7 @@ class Parser {
     if (has_result) inst.type = is_deref(inst.op) ? Scalar::ptr : in_.value_type();
 
     RefList operands;
-    if (std::string_view("\n[{@").find(in_.peek()) == std::string_view::npos && in_.peek_word() != "at" &&
+    if (!std::string_view("\n[{@").contains(in_.peek()) && in_.peek_word() != "at" &&
         in_.peek_word() != "to") {
       do operands.push_back(read_operand(function, values));
       while (in_.accept(','));

@@ -1,5 +1,5 @@
 // Writes the text form: declarations first, then one instruction to a line.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ir/text.h"
 #include "ir/text/fields.h"

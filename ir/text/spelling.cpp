@@ -1,6 +1,6 @@
 #include "ir/text/spelling.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -38,8 +38,8 @@ std::string to_string(const Value& value) {
   if (!is_splat) text = "(" + text + ")";
 
   const Scalar scalar = value.type.scalar();
-  const bool is_plain = scalar == Scalar::bool_ || scalar == Scalar::i32 ||
-                        (scalar == Scalar::f32 && text.find("0x") == text.npos);
+  const bool is_plain =
+      scalar == Scalar::bool_ || scalar == Scalar::i32 || (scalar == Scalar::f32 && !text.contains("0x"));
   return is_plain && (!is_splat || value.type.lanes() == 1) ? text : text + ":" + to_string(value.type);
 }
 

@@ -2,6 +2,7 @@
 // failure.
 #include <png.h>
 
+#include <span>
 #include <thread>
 
 #include "test/install/site.h"
@@ -77,7 +78,7 @@ TEST_CASE("mezzo_add_shaders") {
   write_project(site);
   site.write("my project/more headers/size.glsl", "layout(local_size_x = SIZE) in;\n");
   site.write("my project/sum.comp.glsl", "#version 450\n#include <size.glsl>\nvoid main() {}\n");
-  site.write("my project/CMakeLists.txt", R"cmake(cmake_minimum_required(VERSION 3.21)
+  site.write("my project/CMakeLists.txt", R"cmake(cmake_minimum_required(VERSION 4.4)
 project(user NONE)
 find_package(mezzo 0.1 REQUIRED)
 mezzo_add_shaders(baked MANIFEST shaders/bake.toml OUTPUT_DIRECTORY "all variants" DEFINES $<$<CONFIG:Debug>:GREY>)
@@ -89,7 +90,7 @@ mezzo_add_shaders(apart SOURCES shaders/triangle.frag sum.comp.glsl
   follow_changes(site, "cmake --build 'my build'",
                  {"my build/all variants/index.json", "my build/linked.out/triangle.vert.spv",
                   "my build/apart.out/triangle.frag.spv"});
-  CHECK(contains(site.succeed("spirv-dis 'my project/my build/apart.out/sum.comp.spv'"), "LocalSize 7 1 1"));
+  CHECK(site.succeed("spirv-dis 'my project/my build/apart.out/sum.comp.spv'").contains("LocalSize 7 1 1"));
 }
 
 TEST_CASE("the Vulkan example builds outside the checkout, and draws") {
@@ -103,7 +104,7 @@ TEST_CASE("the Vulkan example builds outside the checkout, and draws") {
     REQUIRE(png_image_begin_read_from_file(&image, site.path(name).c_str()));
     std::vector<uint8_t> bytes(PNG_IMAGE_SIZE(image));
     REQUIRE(png_image_finish_read(&image, nullptr, bytes.data(), 0, nullptr));
-    return std::vector<int>(&bytes[4 * (y * image.width + x)], &bytes[4 * (y * image.width + x) + 4]);
+    return std::vector<int>(std::from_range, std::span(bytes).subspan(4 * (y * image.width + x), 4));
   };
   CHECK(pixel("color.png", 0, 0) == std::vector{0, 0, 0, 255});
   // The corners weigh 0.4976, 0.2534 and 0.2490 at the centre of this pixel.

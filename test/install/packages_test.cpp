@@ -44,8 +44,8 @@ TEST_CASE("without glslang's internal headers, configuring says what to install"
   for (const std::string choice : {"-Dglslang_DIR=\"$PWD/new\"", "-DCMAKE_DISABLE_FIND_PACKAGE_glslang=ON"}) {
     const ProcessResult result = site.script("cmake -S \"$SOURCE\" -B build " + choice);
     CHECK(result.status != 0);
-    CHECK(contains(result.err, "apt install glslang-dev"));
-    CHECK(contains(result.err, "environment.yml"));
+    CHECK(result.err.contains("apt install glslang-dev"));
+    CHECK(result.err.contains("environment.yml"));
   }
 }
 
@@ -56,7 +56,7 @@ TEST_CASE("the man page has every option, and no fault") {
     for command in '' bake run; do
       for option in $(mezzo $command --help | grep -oE '^  -[-a-zA-Z0-9]+'); do grep -qF -e "$option" page || echo "$option"; done
     done)sh") == "");
-  CHECK(contains(site.read("page"), "--shard=I/N"));
+  CHECK(site.read("page").contains("--shard=I/N"));
 }
 
 TEST_CASE("shells complete commands, options and values") {
@@ -76,14 +76,14 @@ TEST_CASE("shells complete commands, options and values") {
         site.succeed(R"(HOME=$PWD fish -N -c "source 'my prefix/share/fish/vendor_completions.d/mezzo.fish'
       complete -C 'mezzo bake --sha'; complete -C 'mezzo --mediump=re'")");
     CHECK(offered.starts_with("--shard\t"));
-    CHECK(contains(offered, "\n--mediump=relaxed"));
+    CHECK(offered.contains("\n--mediump=relaxed"));
   }
   if (site.has_tool("zsh")) {
     const std::string offered =
         site.succeed(R"(zsh -fc '_arguments() { print -rl -- "$@" }; words=(mezzo bake); CURRENT=3
       source "my prefix/share/zsh/vendor-completions/_mezzo"')");
-    CHECK(contains(offered, "\n*--wave=[lanes in a wave]:value:(64 32)\n"));
-    CHECK(contains(offered, "$MEZZO_CACHE_DIR"));
+    CHECK(offered.contains("\n*--wave=[lanes in a wave]:value:(64 32)\n"));
+    CHECK(offered.contains("$MEZZO_CACHE_DIR"));
   }
 }
 

@@ -137,7 +137,7 @@ TEST_CASE("ill-formed text gets a located error") {
     FAIL("accepted " << to);
   } catch (const CompileError& error) {
     INFO(error.what());
-    CHECK(test::contains(error.what(), message));
+    CHECK(std::string_view(error.what()).contains(message));
     CHECK(error.loc.line == line);
   }
 }
@@ -208,7 +208,7 @@ TEST_CASE("includes run one way between the folders") {
       const std::string text = test::read_file(path);
       INFO(path);
       CHECK(std::ranges::none_of(
-          prefixes, [&](const std::string& prefix) { return test::contains(text, "#include " + prefix); }));
+          prefixes, [&](const std::string& prefix) { return text.contains("#include " + prefix); }));
     }
 }
 

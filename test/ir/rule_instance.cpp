@@ -198,13 +198,11 @@ std::optional<RuleInstance> instantiate(const Rule& rule, Flags flags, std::mt19
 }
 
 std::string differs_on_edge_values(const Shader& shader, std::mt19937& random) {
-  return compare(
-      shader, 200, [&](Scalar scalar, unsigned) { return edge_bits(scalar, random); }, same_bits);
+  return compare(shader, 200, [&](Scalar scalar, unsigned) { return edge_bits(scalar, random); }, same_bits);
 }
 
 std::string differs_on_any_16_bit_value(const Shader& shader) {
-  return compare(
-      shader, 1 << 16, [](Scalar, unsigned round) { return round; }, same_bits);
+  return compare(shader, 1 << 16, [](Scalar, unsigned round) { return round; }, same_bits);
 }
 
 std::string is_far_off_on_ordinary_values(const Shader& shader, std::mt19937& random) {

@@ -89,8 +89,8 @@ func @f {
   Rewriter(b, shader.functions[1]).run();
   shader.functions[1] = lowered;
   const std::string text = print(shader);
-  CHECK(text.find("fmul f32 %v.z, %w.x") != text.npos);
-  CHECK(text.find("fmul f32 %v.y, %w.y") != text.npos);
+  CHECK(text.contains("fmul f32 %v.z, %w.x"));
+  CHECK(text.contains("fmul f32 %v.y, %w.y"));
 }
 
 }  // namespace

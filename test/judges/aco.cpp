@@ -1,7 +1,7 @@
 // Reads the script's line of statistics, and the words that end each line of its listing.
 #include "test/judges/aco.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 
@@ -23,7 +23,7 @@ void append_hex_words(const std::string& text, std::vector<uint32_t>& words) {
 
 /// The listing leaves out the padding between the code and its data.
 size_t data_start(const std::string& listing, size_t code_words) {
-  return contains(listing, "\"Mesa 22.") ? (code_words + 63) / 16 * 16 : code_words + 5;
+  return listing.contains("\"Mesa 22.") ? (code_words + 63) / 16 * 16 : code_words + 5;
 }
 
 }  // namespace

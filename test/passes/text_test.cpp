@@ -33,8 +33,7 @@ std::vector<uint32_t> observed(exec::Result result) {
   std::ranges::sort(result.outputs, {}, &exec::Output::location);
   for (const exec::Output& output : result.outputs)
     for (size_t pixel = 0; pixel < output.values.size(); ++pixel)
-      if (!result.discarded[pixel])
-        words.insert(words.end(), output.values[pixel].begin(), output.values[pixel].end());
+      if (!result.discarded[pixel]) words.append_range(output.values[pixel]);
   REQUIRE(!result.outputs.empty());
   return words;
 }

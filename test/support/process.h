@@ -21,6 +21,4 @@ ProcessResult run_process(const std::vector<std::string>& command, std::string_v
 ProcessResult run_mezzo(std::vector<std::string> arguments, std::string_view input = "",
                         const std::string& folder = "");
 
-inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
-
 }  // namespace mezzo::test

@@ -186,7 +186,7 @@ std::vector<uint32_t> encode(const Assembly& assembly) {
     const MachineWords encoded = encode_instruction(instruction);
     code.insert(code.end(), encoded.words.begin(), encoded.words.begin() + encoded.count);
   }
-  code.insert(code.end(), assembly.constant_data.begin(), assembly.constant_data.end());
+  code.append_range(assembly.constant_data);
   return code;
 }
 

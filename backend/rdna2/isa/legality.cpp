@@ -119,7 +119,7 @@ class Checker {
     for (auto source = first; source != first + row_.source_count; ++source) {
       const bool is_free =
           source->is_vgpr() || source->is_inline_constant() || source->code == operand_code::null;
-      if (!is_free && std::find(first, source, *source) == source) ++count;
+      if (!is_free && !std::ranges::contains(first, source, *source)) ++count;
     }
     require(count <= scalar_source_limit(instruction_.opcode), "it reads too many SGPRs and literals");
   }

@@ -51,7 +51,7 @@ bool lacks_syntax(const Instruction& instruction) {
   constexpr Opcode without_op_sel[] = {v_interp_p2_f16, v_mul_lo_u16,  v_min_u16,     v_max_u16,    v_min_i16,
                                        v_max_i16,       v_lshlrev_b16, v_lshrrev_b16, v_ashrrev_i16};
   const Fields& fields = instruction.fields;
-  if (fields.op_sel && std::ranges::count(without_op_sel, instruction.opcode)) return true;
+  if (fields.op_sel && std::ranges::contains(without_op_sel, instruction.opcode)) return true;
   for (unsigned slot = 0; slot < 3; ++slot) {
     if (!instruction.sources[slot].is_literal()) continue;
     const OperandType type = source_type(instruction.opcode, fields, slot);

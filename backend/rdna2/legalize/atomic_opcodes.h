@@ -18,12 +18,10 @@ struct AtomicOpcodes {
 /// Not for `load` and `store`. `fadd` exists only for 32 bits in shared memory.
 constexpr AtomicOpcodes atomic_opcodes(ir::AtomicOp op) {
   using enum Opcode;
-#define MEZZO_ATOMIC(name, shared, kind)                                                    \
-  {                                                                                         \
-    {buffer_##name, buffer_##name##_x2}, {global_##name, global_##name##_x2}, image_##name, \
-        {shared##_##kind##32, shared##_##kind##64}, {                                       \
-      shared##_rtn_##kind##32, shared##_rtn_##kind##64                                      \
-    }                                                                                       \
+#define MEZZO_ATOMIC(name, shared, kind)                                                               \
+  {                                                                                                    \
+    {buffer_##name, buffer_##name##_x2}, {global_##name, global_##name##_x2}, image_##name,            \
+        {shared##_##kind##32, shared##_##kind##64}, {shared##_rtn_##kind##32, shared##_rtn_##kind##64} \
   }
   switch (op) {
     case ir::AtomicOp::iadd: return MEZZO_ATOMIC(atomic_add, ds_add, u);

@@ -1,5 +1,5 @@
 // Built-in inputs, from the registers that a wave starts with.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backend/rdna2/legalize/legalizer.h"
 

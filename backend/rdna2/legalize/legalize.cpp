@@ -1,6 +1,6 @@
 #include "backend/rdna2/legalize/legalize.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

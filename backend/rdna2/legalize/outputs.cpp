@@ -1,6 +1,6 @@
 // Outputs. Promotion has moved their stores to the end of the shader, so they are collected and then
 // exported.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backend/rdna2/legalize/legalizer.h"
 #include "ir/diagnostics.h"

@@ -108,8 +108,8 @@ class Batcher {
   void start_batch(uint32_t anchor) {
     if (!loads_.empty()) {
       std::sort(addresses_.begin(), addresses_.end());
-      moved_.insert(moved_.end(), addresses_.begin(), addresses_.end());
-      moved_.insert(moved_.end(), loads_.begin(), loads_.end());
+      moved_.append_range(addresses_);
+      moved_.append_range(loads_);
       batches_.push_back({anchor_, moved_.size()});
     }
     addresses_.clear();

@@ -4,6 +4,7 @@
 #include "backend/rdna2/machine/bundles.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "backend/rdna2/machine/instruction_facts.h"
@@ -33,8 +34,8 @@ class Coalescer {
   Bundles run() {
     start_bundles();
     find_joins();
-    for (auto tie = ties_.rbegin(); tie != ties_.rend(); ++tie)
-      if (!join(tie->target, tie->source)) start_early(tie->target);
+    for (const auto& tie : std::views::reverse(ties_))
+      if (!join(tie.target, tie.source)) start_early(tie.target);
     join_arguments();
     std::reverse(joins_.begin(), joins_.end());
     const auto is_deeper = [](const Join& a, const Join& b) { return a.loop_depth > b.loop_depth; };

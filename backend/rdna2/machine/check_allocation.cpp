@@ -2,6 +2,7 @@
 // holds, and looks at every read. VGPRs follow the paths of one lane and SGPRs those of the wave; where paths
 // join, a register keeps its value only if all agree.
 #include <algorithm>
+#include <ranges>
 
 #include "backend/rdna2/machine/allocation.h"
 
@@ -115,8 +116,8 @@ class Checker {
   }
 
   CheckedConstruct* innermost_divergent() {
-    for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame)
-      if (program_.construct(*frame->begin).divergent) return &*frame;
+    for (auto& frame : std::views::reverse(frames_))
+      if (program_.construct(*frame.begin).divergent) return &frame;
     return nullptr;
   }
 

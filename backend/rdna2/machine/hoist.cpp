@@ -24,7 +24,7 @@ class Hoister {
         anchors_(code_.size()),
         defined_at_(program.temps.size()),
         uses_(program.temps.size()) {
-    std::iota(anchors_.begin(), anchors_.end(), 0);
+    std::ranges::iota(anchors_, 0);
     for (uint32_t index = 0; index < code_.size(); ++index) {
       for (Value source : program.sources(code_[index]))
         if (source.is_temp()) ++uses_[source.id];
@@ -129,7 +129,7 @@ class Hoister {
   /// Instructions with one anchor keep their order, so definitions stay ahead of their uses.
   void reorder() {
     std::vector<uint32_t> order(code_.size());
-    std::iota(order.begin(), order.end(), 0);
+    std::ranges::iota(order, 0);
     std::ranges::stable_sort(
         order, {}, [&](uint32_t index) { return 2 * anchors_[index] + (anchors_[index] == index); });
     std::vector<Inst> code;

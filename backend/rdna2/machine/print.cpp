@@ -1,6 +1,6 @@
 #include "backend/rdna2/machine/print.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mezzo::rdna2::machine {
 namespace {

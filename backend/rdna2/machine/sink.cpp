@@ -265,8 +265,9 @@ class Sinker {
       for (Value earlier : leaves.first(slot))
         counted |= earlier.id == leaves[slot].id ? halves_of(earlier) : 0;
       const uint64_t halves = halves_of(leaves[slot]) & ~counted;
-      needed += std::ranges::count(tree, temp.definition) ? -weight(leaves[slot], halves & temp.live_halves)
-                                                          : weight(leaves[slot], halves & ~temp.live_halves);
+      needed += std::ranges::contains(tree, temp.definition)
+                    ? -weight(leaves[slot], halves & temp.live_halves)
+                    : weight(leaves[slot], halves & ~temp.live_halves);
     }
     return needed;
   }

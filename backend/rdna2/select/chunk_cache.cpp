@@ -1,6 +1,7 @@
 #include "backend/rdna2/select/chunk_cache.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace mezzo::rdna2 {
 
@@ -16,8 +17,7 @@ constexpr size_t lookahead = 128;
 
 ChunkCache::ChunkCache(const LoadPlan& plan, unsigned budget)
     : plan_(plan), budget_(budget), next_positions_(plan.chunks.size(), unset) {
-  for (auto read = plan.reads.rbegin(); read != plan.reads.rend(); ++read)
-    next_positions_[read->chunk] = read->position;
+  for (const ChunkRead& read : std::views::reverse(plan.reads)) next_positions_[read.chunk] = read.position;
 }
 
 void ChunkCache::advance(Id position) {
@@ -77,7 +77,7 @@ SmallVector<uint32_t, 16> ChunkCache::wanted_before(const ir::Function& function
     const bool outlives_region = is_loop || chunk.last_read > (read.position < middle ? middle : end);
     if (read.position != next_positions_[read.chunk] || !outlives_region ||
         (!chunk.is_fixed && chunk.earliest > marker) || total + chunk.dwords > budget_ - budget_ / 4 ||
-        std::ranges::find(residents_, read.chunk, &Resident::chunk) != residents_.end())
+        std::ranges::contains(residents_, read.chunk, &Resident::chunk))
       continue;
     total += chunk.dwords;
     wanted.push_back(read.chunk);

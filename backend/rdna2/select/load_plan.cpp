@@ -3,6 +3,7 @@
 #include "backend/rdna2/select/load_plan.h"
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 
 #include "backend/rdna2/select/arguments.h"
@@ -176,8 +177,8 @@ unsigned find_reads(const Function& function, const Forms& forms, LoadPlan& plan
   }
 
   std::vector<Id> next(plan.chunks.size(), unset);
-  for (auto read = plan.reads.rbegin(); read != plan.reads.rend(); ++read)
-    read->next_position = std::exchange(next[read->chunk], read->position);
+  for (ChunkRead& read : std::views::reverse(plan.reads))
+    read.next_position = std::exchange(next[read.chunk], read.position);
   unsigned live = 0, most = 0;
   for (const ChunkRead& read : plan.reads) {
     if (next[read.chunk] == read.position) live += plan.chunks[read.chunk].dwords;

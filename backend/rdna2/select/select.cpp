@@ -1,7 +1,7 @@
 // The walk over the instructions, and where each value is held.
 #include "backend/rdna2/select/select.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -164,7 +164,7 @@ void Selector::define(Ref lane, Value value) {
   (is_half(lane) ? held.half : held.full) = value;
 }
 
-void Selector::remember(Ref lane, Value Held::*representation, Value value) {
+void Selector::remember(Ref lane, Value Held::* representation, Value value) {
   Held& held = held_[slot_of(lane)];
   if (!region_marks_.empty()) replaced_.emplace_back(slot_of(lane), held);
   held.*representation = value;

@@ -53,7 +53,7 @@ class Selector {
   Value select_plain(const ir::Inst& inst, Refs operands);
   Value select_target(Id id, const ir::Inst& inst, Refs operands);
   void define(Ref lane, Value value);
-  void remember(Ref lane, Value Held::*representation, Value value);
+  void remember(Ref lane, Value Held::* representation, Value value);
   void forget_since(size_t mark);
   Value constant(Ref constant, bool as_half = false);
   Value defined(Ref lane);

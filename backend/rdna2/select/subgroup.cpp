@@ -125,9 +125,8 @@ Value Selector::combine(Reduction reduction, Value x, Value y) {
   const bool is_signed = reduction == Reduction::imin || reduction == Reduction::imax;
   const Condition wins = reduction <= Reduction::umin ? Condition::less : Condition::greater;
   const Value picks_x = b.emit(vector_compare(wins, is_signed ? OperandType::i64 : OperandType::u64), {x, y});
-  return each_dword(x, [&](unsigned i) {
-    return b.emit(Opcode::v_cndmask_b32, {y.dword(i), x.dword(i), picks_x});
-  });
+  return each_dword(
+      x, [&](unsigned i) { return b.emit(Opcode::v_cndmask_b32, {y.dword(i), x.dword(i), picks_x}); });
 }
 
 /// Combines `own` with what the pattern takes from `other`. A lane for which it has nothing keeps its value.
@@ -175,9 +174,8 @@ Value Selector::prefix(ScanOp scan, Value lanes, Value identity) {
 /// The last lane of the neighbouring row.
 Value Selector::from_other_row(Value lanes) {
   const Value last = Value::constant(~0u);
-  return each_dword(lanes, [&](unsigned i) {
-    return b.emit(Opcode::v_permlanex16_b32, {lanes.dword(i), last, last});
-  });
+  return each_dword(
+      lanes, [&](unsigned i) { return b.emit(Opcode::v_permlanex16_b32, {lanes.dword(i), last, last}); });
 }
 
 Value Selector::read_lane(Value lanes, unsigned lane) {

@@ -29,7 +29,7 @@ bool is_inline(double number) {
 
 class Groups {
  public:
-  explicit Groups(size_t size) : parents_(size) { std::iota(parents_.begin(), parents_.end(), 0); }
+  explicit Groups(size_t size) : parents_(size) { std::ranges::iota(parents_, 0); }
 
   Id find(Id id) {
     while (parents_[id] != id) id = parents_[id] = parents_[parents_[id]];

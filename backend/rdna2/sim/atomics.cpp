@@ -8,6 +8,7 @@
 namespace mezzo::rdna2::sim {
 namespace {
 
+// clang-format off
 #define IN_MEMORY(name)                                                             \
   buffer_atomic_##name : case buffer_atomic_##name##_x2 : case global_atomic_##name \
       : case global_atomic_##name##_x2 : case image_atomic_##name
@@ -19,7 +20,6 @@ uint64_t new_value(Opcode opcode, unsigned width, uint64_t old, uint64_t data, u
     return width == 32 ? single_value(uint32_t(bits)) : std::bit_cast<double>(bits);
   };
   using enum Opcode;
-  // clang-format off
   switch (opcode) {
     case IN_MEMORY(swap): case ds_wrxchg_rtn_b32: case ds_wrxchg_rtn_b64: return data;
     case IN_MEMORY(cmpswap): return old == second_data ? data : old;

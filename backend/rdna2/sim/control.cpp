@@ -1,6 +1,6 @@
 // The instruction loop: program control (RDNA2 manual, chapter 4), and the hazards between neighbouring
 // instructions.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "backend/rdna2/sim/fixed_function.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 // carries the sizes in their documented places, since shaders read them from there.
 #include "backend/rdna2/sim/memory.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 // Loads, stores and atomics: scalar memory, buffers, global memory, scratch and LDS (RDNA2 manual, chapters 7
 // to 10). The vector ones differ only in how a lane finds its bytes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 
@@ -130,7 +130,7 @@ class MemoryOperation {
   int32_t offset_of_dword(unsigned index, unsigned dwords) const {
     if (!row_.has(two_addresses)) return fields_.immediate + 4 * index;
     const unsigned per_element = dwords / 2;
-    const unsigned spread = row_.name().find("st64") == std::string_view::npos ? 1 : 64;
+    const unsigned spread = row_.name().contains("st64") ? 64 : 1;
     const unsigned element = index < per_element ? fields_.immediate & 255 : fields_.immediate >> 8;
     return 4 * (element * spread * per_element + index % per_element);
   }

@@ -1,6 +1,6 @@
 #include "backend/rdna2/sim/scoreboard.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mezzo::rdna2::sim {
 namespace {

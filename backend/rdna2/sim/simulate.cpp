@@ -1,7 +1,8 @@
 // Launches waves: fills the registers that the metadata lists, and no others.
 #include "backend/rdna2/sim/simulate.h"
 
-#include <numeric>
+#include <algorithm>
+#include <functional>
 
 #include "backend/rdna2/sim/fixed_function.h"
 #include "backend/rdna2/sim/numbers.h"
@@ -155,7 +156,7 @@ class Launcher {
 }  // namespace
 }  // namespace sim
 
-uint64_t Profile::total() const { return std::accumulate(by_opcode.begin(), by_opcode.end(), uint64_t(0)); }
+uint64_t Profile::total() const { return std::ranges::fold_left(by_opcode, uint64_t(0), std::plus()); }
 
 exec::Result simulate(std::span<const uint32_t> code, const Metadata& metadata, const exec::Job& job,
                       const SimulatorOptions& options) {

@@ -1,6 +1,6 @@
 // How values enter a fragment shader and leave a graphics stage (RDNA2 manual, section 10.4.2 and chapter
 // 11).
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backend/rdna2/sim/numbers.h"
 #include "backend/rdna2/sim/units.h"

@@ -154,11 +154,11 @@ int64_t low24(int64_t value) { return value & 0xffffff; }
 #define INTEGER(expression) EACH_LANE(work.result[lane].integer = int64_t(expression))
 #define SET_MASK(expression) work.mask_out |= LaneMask(bool(expression)) << lane
 #define WITH_CARRY(expression) EACH_LANE(SET_MASK((work.result[lane].integer = (expression)) >> 32))
+
+// clang-format off
 #define FLOATS(name) name##_f16 : case name##_f32 : case name##_f64
 #define SHORT_FLOATS(name) name##_f16 : case name##_f32
 #define INTEGERS(name) name##_i16 : case name##_u16 : case name##_i32 : case name##_u32
-
-// clang-format off
 
 bool compute_compare(Computation& work) {
   const OpcodeInfo& row = info(work.opcode);

@@ -1,6 +1,6 @@
 #include "backend/rdna2/sim/wave.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backend/rdna2/isa/codec.h"
 #include "backend/rdna2/isa/operands.h"

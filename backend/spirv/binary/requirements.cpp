@@ -9,7 +9,7 @@ namespace {
 /// The lists here hold a few dozen items at most.
 template <class Item>
 bool add_once(std::vector<Item>& items, Item item) {
-  if (std::ranges::find(items, item) != items.end()) return false;
+  if (std::ranges::contains(items, item)) return false;
   items.push_back(item);
   return true;
 }

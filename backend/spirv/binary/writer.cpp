@@ -73,7 +73,7 @@ Words ModuleWriter::finish() {
   for (const std::string_view name : requirements.extensions())
     append_with_string(module, spv::OpExtension, {}, name);
   for (const auto& [name, id] : imports_) append_with_string(module, spv::OpExtInstImport, {id}, name);
-  for (const Words* section : sections) module.insert(module.end(), section->begin(), section->end());
+  for (const Words* section : sections) module.append_range(*section);
   return module;
 }
 

@@ -48,7 +48,7 @@ Words emit_module(const ir::Shader& shader, const Options& options) {
   emitter.run();
   const WordSpan code = emitter.words(), first_label = code.first(2);
   for (const WordSpan part : {first_label, WordSpan(declarations.locals()), code.subspan(first_label.size())})
-    module.functions.insert(module.functions.end(), part.begin(), part.end());
+    module.functions.append_range(part);
   append(module.functions, spv::OpFunctionEnd, {});
 
   declarations.declare_entry_point(function);

@@ -1,7 +1,7 @@
 #include "cli/bake/cache/digest.h"
 
 #include <elf.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <link.h>
 
 #include <cstdint>
@@ -18,7 +18,7 @@ namespace {
 /// The hash that the linker took of an object, or nothing.
 std::string_view build_id(const dl_phdr_info& object) {
   for (size_t index = 0; index < object.dlpi_phnum; ++index) {
-    const ElfW(Phdr)& segment = object.dlpi_phdr[index];
+    const ElfW(Phdr) & segment = object.dlpi_phdr[index];
     if (segment.p_type != PT_NOTE) continue;
     const auto padded = [&](size_t size) {
       return segment.p_align == 8 ? (size + 7) & ~7ul : (size + 3) & ~3ul;
@@ -55,7 +55,7 @@ std::string build_digest() {
       [](dl_phdr_info* object, size_t, void* data) {
         Objects& found = *static_cast<Objects*>(data);
         const std::string_view name = object->dlpi_name, id = build_id(*object);
-        const bool is_from_kernel = !name.empty() && name.find('/') == name.npos;
+        const bool is_from_kernel = !name.empty() && !name.contains('/');
         if (is_from_kernel) return 0;
         found.ids += id;
         if (id.empty()) found.without_id.emplace_back(name.empty() ? "/proc/self/exe" : name);

@@ -1,6 +1,6 @@
 #include "cli/bake/cache/space.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -65,7 +65,7 @@ uint64_t CacheSpace::evict_down_to(uint64_t bytes) const {
   for (const char first : std::string_view("0123456789abcdef")) {
     const std::string folder = folder_ + first + '/';
     for (const std::string& name : names_in_folder(folder)) {
-      struct stat status {};
+      struct stat status{};
       if (!is_digest(name) && !is_temporary_name(name)) continue;
       if (lstat((folder + name).c_str(), &status) != 0 || !S_ISREG(status.st_mode)) continue;
       entries.push_back(

@@ -1,6 +1,6 @@
 #include "cli/precision/check/check.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mezzo::cli {
 namespace {
@@ -75,7 +75,7 @@ CheckResult check(const Subject& subject, const Trial& trial, const ir::Shader& 
   for (const OutputError& error : result.errors) {
     if (!error.witness) continue;
     Fault fault = fault_at(*error.witness, trial, lowered, finder);
-    if (std::ranges::count(result.faults, line_of(fault), line_of) == 0)
+    if (!std::ranges::contains(result.faults, line_of(fault), line_of))
       result.faults.push_back(std::move(fault));
   }
   result.mend = find_mend(subject, trial);

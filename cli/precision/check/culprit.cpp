@@ -1,6 +1,6 @@
 #include "cli/precision/check/culprit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

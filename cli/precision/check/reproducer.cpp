@@ -1,6 +1,6 @@
 #include "cli/precision/check/reproducer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,8 +1,9 @@
 #include "cli/precision/check/sampler.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
+#include <ranges>
 #include <set>
 
 #include "cli/run/inputs.h"
@@ -118,8 +119,8 @@ void Sampler::check_names() const {
 
 InputRange Sampler::whole_range(std::string_view name, unsigned lane, InputRange otherwise,
                                 bool is_float) const {
-  for (auto given = options_.ranges.rbegin(); given != options_.ranges.rend(); ++given)
-    if (!given->name.empty() && covers(given->name, name, lane)) return given->range;
+  for (const NamedRange& given : std::views::reverse(options_.ranges))
+    if (!given.name.empty() && covers(given.name, name, lane)) return given.range;
   for (const NamedRange& given : options_.ranges)
     if (given.name.empty() && is_float) otherwise = given.range;
   return otherwise;

@@ -1,9 +1,10 @@
 #include "cli/precision/check/trial.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 #include "cli/driver/parallel.h"
 #include "cli/run/flush_denormals.h"
@@ -83,20 +84,20 @@ Trial::Trial(ir::Shader shader, const SampleOptions& options)
       sample_counts_[cell.output] += outputs.error(cell, expected, expected).has_value();
     }
   order_.resize(batches.size());
-  std::iota(order_.begin(), order_.end(), 0);
+  std::ranges::iota(order_, 0);
 }
 
 void Trial::check_tolerance_names() const {
   for (const NamedTolerance& given : options.tolerances)
-    if (!given.name.empty() && std::ranges::count(outputs.names, given.name) == 0)
+    if (!given.name.empty() && !std::ranges::contains(outputs.names, given.name))
       throw CompileError({},
                          fmt::format("a tolerance names '{}', which is no output of the shader", given.name));
 }
 
 double Trial::tolerance_of(std::string_view output) const {
   for (const std::string_view name : {output, std::string_view()})
-    for (auto given = options.tolerances.rbegin(); given != options.tolerances.rend(); ++given)
-      if (given->name == name) return given->tolerance;
+    for (const auto& given : std::views::reverse(options.tolerances))
+      if (given.name == name) return given.tolerance;
   return default_tolerance;
 }
 
@@ -165,7 +166,7 @@ std::vector<Sample> Trial::errors_of(const ir::Shader& shader, size_t first, siz
   std::vector<Sample> samples;
   for (size_t position = 0; position < count; ++position) {
     if (faults[position]) std::rethrow_exception(faults[position]);
-    samples.insert(samples.end(), by_batch[position].begin(), by_batch[position].end());
+    samples.append_range(by_batch[position]);
   }
   return samples;
 }

@@ -1,5 +1,5 @@
 // The report of `--check`. Faults are written as diagnostics, so that editors can go to them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/io/diagnostic_text.h"
 #include "cli/precision/report/report.h"
@@ -10,8 +10,7 @@ namespace {
 
 std::string shell_word(const std::string& word) {
   const auto is_plain = [](char letter) {
-    return std::isalnum(uint8_t(letter)) ||
-           std::string_view("-_=./,:+").find(letter) != std::string_view::npos;
+    return std::isalnum(uint8_t(letter)) || std::string_view("-_=./,:+").contains(letter);
   };
   if (std::ranges::all_of(word, is_plain)) return word;
   std::string quoted;
@@ -25,7 +24,7 @@ std::string run_command_text(const Fault& fault, const PrecisionRequest& request
   if (request.sampling.flushes) words.push_back("--flush-denormals");
   if (request.inputs_file) words.push_back("--inputs=" + *request.inputs_file);
   words.push_back("--inputs=" + *request.saved_inputs);
-  words.insert(words.end(), fault.run_options.begin(), fault.run_options.end());
+  words.append_range(fault.run_options);
   std::string text = "mezzo run";
   for (const std::string& word : words) text += ' ' + shell_word(word);
   return text;

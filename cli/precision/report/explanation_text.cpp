@@ -1,5 +1,5 @@
 // The source lines with their instructions in the margin, and under each, why anything in it stayed 32-bit.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
@@ -101,7 +101,7 @@ class ExplanationWriter {
       if (why.empty()) continue;
       auto group = std::ranges::find(groups, why, &decltype(groups)::value_type::first);
       if (group == groups.end()) group = groups.insert(group, {why, {}});
-      if (std::ranges::count(group->second, operation.decision->operation) == 0)
+      if (!std::ranges::contains(group->second, operation.decision->operation))
         group->second.push_back(operation.decision->operation);
     }
     const std::string indent =

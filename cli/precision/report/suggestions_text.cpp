@@ -1,5 +1,5 @@
 // The report of `--suggest`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/precision/report/report.h"
 #include "cli/precision/report/text.h"

@@ -1,6 +1,6 @@
 #include "cli/precision/report/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/stats/figures.h"
 

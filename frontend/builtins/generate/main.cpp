@@ -77,7 +77,7 @@ class TableWriter {
   uint32_t record(const Words& words) {
     std::string bytes(reinterpret_cast<const char*>(words.data()), words.size() * 4);
     const auto [known, is_new] = offsets_.try_emplace(std::move(bytes), words_.size());
-    if (is_new) words_.insert(words_.end(), words.begin(), words.end());
+    if (is_new) words_.append_range(words);
     return known->second;
   }
 

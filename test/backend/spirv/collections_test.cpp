@@ -23,7 +23,7 @@ std::string flags_for(TargetEnv env) { return "--target-env=" + environments[siz
 /// The extensions that docs/language.md lists as refused.
 bool uses_refused_extension(const std::string& text) {
   return std::ranges::any_of(std::array{"GL_NV_", "GL_NVX_", "GL_AMD_", "GL_ARM_", "GL_EXT_spirv_intrinsics"},
-                             [&](const char* name) { return contains(text, name); });
+                             [&](const char* name) { return text.contains(name); });
 }
 
 /// Among glslang's tests, those whose interface we deliberately spell otherwise.
@@ -74,7 +74,7 @@ struct Shader {
     const Compiled compiled(path, text, flags);
     const Words& words = compiled.program.words;
     const std::string errors =
-        words.empty() ? compiled.messages : validation_errors(words, compiled.env, contains(text, "scalar"));
+        words.empty() ? compiled.messages : validation_errors(words, compiled.env, text.contains("scalar"));
     errors.empty() ? report.count("valid modules") : report.fail(errors);
     return errors.empty() ? words : Words();
   }
@@ -104,7 +104,7 @@ struct Shader {
   bool check_beside_glslang(std::initializer_list<TargetEnv> candidates) const {
     for (const TargetEnv env : candidates) {
       const Words stock = compile_with_glslang(text, *frontend::stage_from_path(path), env, path).words;
-      if (stock.empty() || !validation_errors(stock, env, contains(text, "scalar")).empty()) continue;
+      if (stock.empty() || !validation_errors(stock, env, text.contains("scalar")).empty()) continue;
       check(env, stock);
       return true;
     }
@@ -119,7 +119,7 @@ void check_folder(const std::string& folder, std::string_view name_part, size_t 
                   const std::function<void(const Shader&)>& check) {
   std::vector<std::string> paths = files_under(folder, {stage_extensions.begin(), stage_extensions.end()});
   std::erase_if(paths, [&](const std::string& path) {
-    return !contains(path, name_part) || !frontend::stage_from_path(path);
+    return !path.contains(name_part) || !frontend::stage_from_path(path);
   });
   REQUIRE(!paths.empty());
   const Tally tally = sweep(paths, quick_count, [&](size_t index, const Report& report) {

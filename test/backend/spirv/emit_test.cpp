@@ -1,7 +1,7 @@
 // What the modules say and do: precision, features, specialization, debug information and the shape of the
 // code.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -25,7 +25,7 @@ Compiled valid(const std::string& path, const std::string& text, const std::stri
   INFO(compiled.messages);
   REQUIRE(!compiled.program.words.empty());
   INFO(compiled.text());
-  REQUIRE(validation_errors(compiled.program.words, compiled.env, contains(text, "scalar")) == "");
+  REQUIRE(validation_errors(compiled.program.words, compiled.env, text.contains("scalar")) == "");
   return compiled;
 }
 
@@ -84,7 +84,7 @@ TEST_CASE("RelaxedPrecision marks mediump operations, through inlining and unrol
   CHECK(decorated(relaxed, spv::OpFAdd) == "n");
   CHECK(decorated(relaxed, spv::OpVariable) == "yynnn");
   CHECK(features(relaxed).empty());
-  CHECK(!contains(fragment(code, "--mediump=32").text(), "RelaxedPrecision"));
+  CHECK(!fragment(code, "--mediump=32").text().contains("RelaxedPrecision"));
 }
 
 TEST_CASE("moving lanes keeps them relaxed only if all of them are") {
@@ -113,9 +113,9 @@ TEST_CASE("16-bit arithmetic leaves the interface alone and names its features")
     layout(binding = 1) uniform sampler2D image;
     void main() { result = dFdx(texture(image, m.xy * n.zw) * colour + m) * vec4(normalize(turn * n.xyz), 1); })";
   const Compiled half = fragment(code, "--mediump=16 -O0"), full = fragment(code, "--mediump=32");
-  CHECK(contains(half.text(), "OpFMul %v4half"));
-  CHECK(contains(half.text(), "OpDPdx %v4float"));
-  CHECK(contains(half.text(), "OpExtInst %v3float %glsl Normalize"));
+  CHECK(half.text().contains("OpFMul %v4half"));
+  CHECK(half.text().contains("OpDPdx %v4float"));
+  CHECK(half.text().contains("OpExtInst %v3float %glsl Normalize"));
   CHECK(InterfaceText(ModuleView(half.program.words)).lines ==
         InterfaceText(ModuleView(full.program.words)).lines);
   CHECK(features(half) == Names{"shaderFloat16"});
@@ -181,7 +181,7 @@ TEST_CASE("multiply-add is fused only where the source says so, and precise forb
   const Compiled plain = fragment("void main() { result = h * k + h; }");
   CHECK(plain.count(spv::OpExtInst) == 0);
   CHECK(decorated(plain, spv::OpFMul, spv::DecorationNoContraction) == "n");
-  CHECK(contains(fragment("void main() { result = fma(h, k, h); }").text(), " Fma "));
+  CHECK(fragment("void main() { result = fma(h, k, h); }").text().contains(" Fma "));
   const Compiled exact = fragment("void main() { precise highp vec4 sum = h * k + h; result = sum; }");
   CHECK(decorated(exact, spv::OpFMul, spv::DecorationNoContraction) +
             decorated(exact, spv::OpFAdd, spv::DecorationNoContraction) ==
@@ -191,8 +191,8 @@ TEST_CASE("multiply-add is fused only where the source says so, and precise forb
 TEST_CASE("-g keeps names and lines, and changes no code") {
   const std::string code = "void main() {\n highp vec4 product = h * k;\n result = product + h; }";
   const Compiled debug = fragment(code, "-g"), plain = fragment(code);
-  CHECK(contains(debug.text(), "%product = OpFMul"));
-  CHECK(contains(debug.text(), "product + h;"));
+  CHECK(debug.text().contains("%product = OpFMul"));
+  CHECK(debug.text().contains("product + h;"));
   const ModuleView module(debug.program.words);
   uint32_t line = 0;
   for (const WordSpan instruction : module.instructions()) {
@@ -262,7 +262,7 @@ TEST_CASE("-Os reads a small uniform block once, and copies an array whole") {
 TEST_CASE("-Os picks lanes once, after the arithmetic") {
   const std::string code = "void main() { result = vec4(h.xyz * k.xyz + h.xyz, 1.0); }";
   CHECK(fragment(code, "-Os").count(spv::OpVectorShuffle) == 1);
-  CHECK(contains(fragment(code).text(), "OpFMul %v3float"));
+  CHECK(fragment(code).text().contains("OpFMul %v3float"));
 }
 
 TEST_CASE("a narrow type that is only converted to and from gets its capability") {
@@ -284,7 +284,7 @@ TEST_CASE("a local array of halves is no licence to convert to shorts") {
             "layout(location = 0) flat in ivec2 n;\nlayout(location = 0) out ivec2 o;\n"
             "void main() { float16_t a[40]; a[n.x] = float16_t(n.y); o = ivec2(i16vec2(n)) + int(a[n.y]); }",
             "-Os");
-  CHECK(contains(compiled.text(), "OpCapability Int16"));
+  CHECK(compiled.text().contains("OpCapability Int16"));
 }
 
 TEST_CASE("a plain loop takes a header, a body, a continue block and a merge block") {
@@ -347,9 +347,9 @@ TEST_CASE("OpenGL modules have loose uniforms, counters and their own origin") {
     void main() { if (is_on) result = tint * gl_FragCoord + float(atomicCounterIncrement(counter)); })",
                                  "--target-env=opengl -O0")
                                .text();
-  CHECK(contains(text, "OriginLowerLeft"));
-  CHECK(contains(text, "OpDecorate %tint Location 3"));
-  CHECK(contains(text, "OpAtomicIIncrement"));
+  CHECK(text.contains("OriginLowerLeft"));
+  CHECK(text.contains("OpDecorate %tint Location 3"));
+  CHECK(text.contains("OpAtomicIIncrement"));
 }
 
 }  // namespace

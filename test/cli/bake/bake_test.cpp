@@ -123,7 +123,7 @@ TEST_CASE("a failing variant is named, and the others finish") {
                              "mezzo: error: failed to bake tinted.frag [spirv] LEVEL=2 UNUSED=1\n"));
   }
   CHECK(space.outputs("tree/baked").size() == 3);
-  CHECK(contains(space.read("tree/baked/index.json"), R"({"LEVEL":"2"},"files":{},"failed":true})"));
+  CHECK(space.read("tree/baked/index.json").contains(R"({"LEVEL":"2"},"files":{},"failed":true})"));
 }
 
 TEST_CASE("outputs do not depend on the folder, the threads, the locale or the manifest's line ends") {
@@ -146,7 +146,7 @@ TEST_CASE("merged shards equal one whole bake") {
   std::vector<std::string> merge = {"--merge", "-o", "merged"};
   for (const std::string number : {"3", "1", "4", "2"}) {
     REQUIRE(space.bake({"bake.toml", "--shard", number + "/4", "-o", "part" + number}).status == 0);
-    if (number == "2") CHECK(contains(space.bake(merge).err, "shard 2/4 is missing"));
+    if (number == "2") CHECK(space.bake(merge).err.contains("shard 2/4 is missing"));
     merge.push_back("part" + number + "/index-" + number + "-of-4.json");
   }
   CHECK(space.bake(merge).out == "merged/index.json: 6 variants in 3 files\n");
@@ -154,13 +154,13 @@ TEST_CASE("merged shards equal one whole bake") {
 
   merge[2] = "again";
   space.write(files_under(space.path("part3"), {".spv"})[0], "damaged");
-  CHECK(contains(space.bake(merge).err, "is missing or damaged"));
+  CHECK(space.bake(merge).err.contains("is missing or damaged"));
   space.bake({"bake.toml", "--shard", "2/4", "-o", "part2", "-Os"});
-  CHECK(contains(space.bake(merge).err, "are not from one bake"));
+  CHECK(space.bake(merge).err.contains("are not from one bake"));
   merge.back() = merge[3];
-  CHECK(contains(space.bake(merge).err, "shard 2/4 is missing"));
+  CHECK(space.bake(merge).err.contains("shard 2/4 is missing"));
   merge.back() = "bake.toml";
-  CHECK(contains(space.bake(merge).err, "'bake.toml' is not an index of a bake"));
+  CHECK(space.bake(merge).err.contains("'bake.toml' is not an index of a bake"));
   CHECK(!space.has("again/index.json"));
   CHECK(space.bake({"bake.toml", "--shard", "0/4"}).status == 2);
 }
@@ -186,8 +186,8 @@ TEST_CASE("a bake deletes its own old outputs and nothing else") {
   CHECK(space.outputs() == space.fresh_outputs());
 
   space.write("other.toml", tinted_manifest);
-  CHECK(contains(space.bake({"other.toml"}).err, "is the index of another manifest"));
-  CHECK(contains(space.bake({"bake.toml", "-MF", "tinted.frag"}).err, "is also an input"));
+  CHECK(space.bake({"other.toml"}).err.contains("is the index of another manifest"));
+  CHECK(space.bake({"bake.toml", "-MF", "tinted.frag"}).err.contains("is also an input"));
   for (const std::string name : {"index.json.d", "index.json"}) {
     space.write("site/" + name, "{}");
     CHECK(space.bake({"bake.toml", "-o", "site"}).status == 1);
@@ -198,8 +198,8 @@ TEST_CASE("a bake deletes its own old outputs and nothing else") {
 TEST_CASE("progress shows on a terminal") {
   const Bakery space;
   const std::string shown = space.bake_on_terminal("bake.toml");
-  CHECK(contains(shown, "[1/6] baking"));
-  CHECK(contains(shown, "\x1b[Kbaked/index.json: 6 variants"));
+  CHECK(shown.contains("[1/6] baking"));
+  CHECK(shown.contains("\x1b[Kbaked/index.json: 6 variants"));
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ TEST_CASE("the cache is keyed on the source, the includes, the options and the c
   const auto expect = [&](const char* summary, std::vector<std::string> arguments = {"bake.toml"}) {
     const std::string said = space.bake(arguments).out;
     INFO(said);
-    CHECK(contains(said, summary));
+    CHECK(said.contains(summary));
   };
   expect("6 compiled");
   expect("up to date");
@@ -48,27 +48,26 @@ TEST_CASE("the cache is keyed on the source, the includes, the options and the c
     space.write("limits", limits);
     expect("6 compiled", {"bake.toml", "-flimit-file", "limits"});
   }
-  CHECK(contains(space
-                     .shell("objcopy --dump-section .note.gnu.build-id=id \"$0\" /dev/null && "
-                            "printf other | dd of=id bs=1 seek=16 conv=notrunc && "
-                            "objcopy --update-section .note.gnu.build-id=id \"$0\" rebuilt && "
-                            "./rebuilt bake bake.toml --cache cache")
-                     .out,
-                 "6 compiled"));
+  CHECK(space
+            .shell("objcopy --dump-section .note.gnu.build-id=id \"$0\" /dev/null && "
+                   "printf other | dd of=id bs=1 seek=16 conv=notrunc && "
+                   "objcopy --update-section .note.gnu.build-id=id \"$0\" rebuilt && "
+                   "./rebuilt bake bake.toml --cache cache")
+            .out.contains("6 compiled"));
 }
 
 TEST_CASE("another checkout hits, but warnings name its own files") {
   const Bakery space;
   space.write_tree("copy/");
   space.bake();
-  CHECK(contains(space.bake({"copy/bake.toml"}).out, "6 cached"));
+  CHECK(space.bake({"copy/bake.toml"}).out.contains("6 cached"));
 
   for (const std::string folder : {"", "copy/"}) {
     space.write(folder + "second/tint.glsl", "#extension GL_unheard_of : warn\n#define TINT 0.5\n");
     const std::string warnings = space.bake({folder + "bake.toml"}).err;
-    CHECK(contains(warnings, '\n' + folder + "second/tint.glsl:1:"));
+    CHECK(warnings.contains('\n' + folder + "second/tint.glsl:1:"));
     CHECK(warnings.ends_with("note: in tinted.frag [spirv] LEVEL=1, and 5 other variants\n"));
-    CHECK(contains(space.bake_on_terminal(folder + "bake.toml"), "\x1b[1;35m"));
+    CHECK(space.bake_on_terminal(folder + "bake.toml").contains("\x1b[1;35m"));
     CHECK(space.bake({folder + "bake.toml"}).err == warnings);
     CHECK(space.bake({folder + "bake.toml", "-o", "elsewhere"}).err == warnings);
   }
@@ -132,8 +131,8 @@ TEST_CASE("the cache keeps to its size, and to its own files") {
   CHECK(cache_entries(space).size() <= 200 / 4);
   CHECK(cache_entries(space).size() >= 200 / 8);
   CHECK(space.has("cache/entries-1/0/mine"));
-  CHECK(contains(space.bake({"bake.toml", "--shard", "128/128"}).out, "1 cached"));
-  CHECK(contains(space.bake({"bake.toml", "--shard", "1/128"}).out, "1 compiled"));
+  CHECK(space.bake({"bake.toml", "--shard", "128/128"}).out.contains("1 cached"));
+  CHECK(space.bake({"bake.toml", "--shard", "1/128"}).out.contains("1 compiled"));
 }
 
 TEST_CASE("a cache that cannot be written is only a warning") {

@@ -1,5 +1,5 @@
 // Stages compiled together: what is refused, what is removed, and that the pixels stay the same.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <catch2/catch.hpp>
 #include <random>
@@ -73,22 +73,19 @@ TEST_CASE("stages that do not fit are refused") {
                                 {"frag", std::string(inputs) + "out vec4 c; void main() { c = vec4(v); }"}});
     INFO(linked.messages);
     CHECK(linked.shaders.empty());
-    CHECK(contains(linked.messages, message));
+    CHECK(linked.messages.contains(message));
   }
   const std::string empty = "void main() {}";
-  CHECK(contains(link({{"frag", empty}, {"frag", empty}}).messages, "already has a .frag stage"));
-  CHECK(contains(link({{"comp", empty}, {"frag", empty}}).messages, "cannot follow the .comp stage"));
-  CHECK(contains(
+  CHECK(link({{"frag", empty}, {"frag", empty}}).messages.contains("already has a .frag stage"));
+  CHECK(link({{"comp", empty}, {"frag", empty}}).messages.contains("cannot follow the .comp stage"));
+  CHECK(
       link(
           {{"vert", "layout(binding = 0) uniform U { vec4 p; }; void main() { gl_Position = p; }"},
            {"frag",
             "layout(binding = 0) uniform sampler2D s; out vec4 c; void main() { c = texture(s, vec2(0)); }"}})
-          .messages,
-      "where the .vert stage has a uniform buffer, 'U'"));
-  CHECK(contains(
-      link({{"vert", "out vec4 v;" + empty}, {"frag", "in vec4 v; out vec4 c; void main() { c = v; }"}})
-          .messages,
-      "warning: input 'v' is read, but the .vert stage never writes it"));
+          .messages.contains("where the .vert stage has a uniform buffer, 'U'"));
+  CHECK(link({{"vert", "out vec4 v;" + empty}, {"frag", "in vec4 v; out vec4 c; void main() { c = v; }"}})
+            .messages.contains("warning: input 'v' is read, but the .vert stage never writes it"));
 }
 
 TEST_CASE("a linked stage gives its own warnings, once") {
@@ -99,7 +96,7 @@ TEST_CASE("a linked stage gives its own warnings, once") {
           .messages;
   for (const char* name : {"uninitialized", "derivative]"}) {
     INFO(messages);
-    CHECK(contains(messages, name));
+    CHECK(messages.contains(name));
     CHECK(messages.find(name) == messages.rfind(name));
   }
 }
@@ -169,7 +166,7 @@ Sources random_program(std::mt19937& random) {
     inputs.insert(0, fmt::format(fmt::runtime(declaration), "in", name));
     for (const std::string& pattern : parts) {
       const std::string part = fmt::format(fmt::runtime(pattern), name);
-      if (!contains(part, "[k]") || random() % 3 == 0) writes += fmt::format("{} = {};\n", part, vector());
+      if (!part.contains("[k]") || random() % 3 == 0) writes += fmt::format("{} = {};\n", part, vector());
       if (random() % 6 == 0)
         writes += fmt::format("if (p.x > 0.5) {}{} = {};\n", part, pick({".y", "[k]"}), scalar());
       if (random() % 8 == 0) writes += fmt::format("gl_Position.xyz += {};\n", part);

@@ -1,15 +1,10 @@
 // Bad input gets a located message and status 1, quickly and within bounded memory.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <catch2/catch.hpp>
 #include <functional>
 
 #include "test/cli/compile/workspace.h"
-
-// Only clang has this, and it is how clang tells of a sanitizer.
-#ifndef __has_feature
-#define __has_feature(feature) 0
-#endif
 
 namespace mezzo::test {
 namespace {
@@ -36,7 +31,7 @@ std::string shader(std::string_view globals, std::string_view body) {
 ProcessResult run_capped(std::string_view source, const std::string& arguments) {
   const Workspace folder;
   folder.write("a.frag", source);
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || __has_feature(address_sanitizer)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
   const std::string caps = "ulimit -t 120";
 #else
   const std::string caps = "ulimit -t 20 -v 1500000";
@@ -53,7 +48,7 @@ void check_refused(std::string_view source, std::string_view message) {
   INFO(result.err.substr(0, 500));
   CHECK(result.status == 1);
   CHECK(result.err.starts_with("a.frag:"));
-  CHECK(contains(result.err, message));
+  CHECK(result.err.contains(message));
   CHECK(result.err.size() < 10'000);
 }
 
@@ -141,7 +136,7 @@ TEST_CASE("a run past its limits names them") {
   const auto check_run = [](std::string_view globals, std::string_view body, std::string_view message) {
     const ProcessResult result = run_capped(shader(globals, body), "run a.frag --seed=1");
     CHECK(result.status == 1);
-    CHECK(contains(result.err, message));
+    CHECK(result.err.contains(message));
   };
   check_run("uniform sampler2D s[100000];", "o = texture(s[int(x)], vec2(x)).x;",
             "limit of 4096 descriptors");
@@ -155,7 +150,7 @@ TEST_CASE("a manifest with too many variants names the limit") {
   const ProcessResult result = run_capped(
       "version = 1\n[[shader]]\nsource = 'b.frag'\n[shader.matrix]\n" + axes, "bake a.frag -o out");
   CHECK(result.status == 1);
-  CHECK(contains(result.err, "limit of 1000000 variants"));
+  CHECK(result.err.contains("limit of 1000000 variants"));
 }
 
 TEST_CASE("files that are not shaders get a clear message") {
@@ -178,7 +173,7 @@ TEST_CASE("files that are not shaders get a clear message") {
                                        {"/dev/zero", "limit of 16 MiB"}}) {
     const ProcessResult result = folder.mezzo({"--emit=ir", input});
     CHECK(result.status == 1);
-    CHECK(contains(result.err, message));
+    CHECK(result.err.contains(message));
   }
 }
 
@@ -258,8 +253,8 @@ TEST_CASE("errors stop after twenty") {
 
 TEST_CASE("warnings can be hidden, named or made errors") {
   const std::string source = shader("#extension GL_made_up : enable", "o = x;");
-  CHECK(contains(compile_capped(source).err,
-                 "warning: '#extension': extension not supported: GL_made_up [-Wlanguage]"));
+  CHECK(compile_capped(source).err.contains(
+      "warning: '#extension': extension not supported: GL_made_up [-Wlanguage]"));
   CHECK(compile_capped(source).status == 0);
   CHECK(compile_capped(source, "-w").err.empty());
   CHECK(compile_capped(source, "-Wno-language -Werror").status == 0);

@@ -1,5 +1,5 @@
 // Inputs, includes, outputs, batches and dependency files.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <catch2/catch.hpp>
 
@@ -39,9 +39,9 @@ TEST_CASE("the stage comes from the option, the pragma or the name, in that orde
               "#version 450\n#ifdef F\n#pragma shader_stage(frag)\n#else\n#pragma "
               "shader_stage(vert)\n#endif\nvoid main() {}\n",
               {"-DF"}) == "frag");
-  CHECK(contains(stage("e.glsl", plain), "cannot tell the shader stage"));
-  CHECK(contains(stage("f.glsl", "#version 450\n#pragma shader_stage(pixel)\n"),
-                 "f.glsl:2:2: error: #pragma shader_stage expects"));
+  CHECK(stage("e.glsl", plain).contains("cannot tell the shader stage"));
+  CHECK(stage("f.glsl", "#version 450\n#pragma shader_stage(pixel)\n")
+            .contains("f.glsl:2:2: error: #pragma shader_stage expects"));
   CHECK(folder.mezzo({"--emit=ir", "-fshader-stage=frag", "-"}, plain).out.starts_with("shader frag"));
 }
 
@@ -53,7 +53,7 @@ TEST_CASE("a byte order mark, CRLF, a missing last newline and non-ASCII text ch
   folder.write("öde 目/tint.glsl",
                "\xef\xbb\xbf" + with_crlf("#define TINT \\\n  0.75 /* 色 */\n#pragma once"));
   const ProcessResult plain = folder.mezzo({"--emit=ir", "plain/a.frag"});
-  CHECK(contains(plain.out, "0.75"));
+  CHECK(plain.out.contains("0.75"));
   CHECK(folder.shell("LC_ALL=de_DE.UTF-8 \"$0\" --emit=ir 'öde 目/a.frag'").out == plain.out);
 }
 
@@ -62,11 +62,11 @@ TEST_CASE("includes are found beside the includer, then in the folders in order"
   folder.write("src/a.frag", uses_header);
   folder.write("one/tint.glsl", "#define TINT 0.125\n");
   folder.write("two/tint.glsl", "#define TINT 0.375\n");
-  CHECK(contains(folder.mezzo({"--emit=ir", "src/a.frag"}).err,
-                 "src/a.frag:2:2: error: cannot find the include file 'tint.glsl'"));
-  CHECK(contains(folder.mezzo({"--emit=ir", "-Itwo", "-I", "one", "src/a.frag"}).out, "0.375"));
+  CHECK(folder.mezzo({"--emit=ir", "src/a.frag"})
+            .err.contains("src/a.frag:2:2: error: cannot find the include file 'tint.glsl'"));
+  CHECK(folder.mezzo({"--emit=ir", "-Itwo", "-I", "one", "src/a.frag"}).out.contains("0.375"));
   folder.write("src/tint.glsl", "#include <tint.glsl>\n");
-  CHECK(contains(folder.mezzo({"--emit=ir", "-Ione/", "src/a.frag"}).out, "0.125"));
+  CHECK(folder.mezzo({"--emit=ir", "-Ione/", "src/a.frag"}).out.contains("0.125"));
 }
 
 TEST_CASE("#pragma once knows a file under any name, and guards end cycles") {
@@ -79,7 +79,7 @@ TEST_CASE("#pragma once knows a file under any name, and guards end cycles") {
                "#pragma once\n#include \"../tint.glsl\"\nfloat half_of(float x) { return x / 2.0; }\n");
   const ProcessResult result = folder.mezzo({"--emit=ir", "a.frag"});
   CHECK(result.err == "");
-  CHECK(contains(result.out, "0.5"));
+  CHECK(result.out.contains("0.5"));
 }
 
 TEST_CASE("an include cycle is reported once, with its chain") {
@@ -149,7 +149,7 @@ TEST_CASE("wrong usage has status 2 and writes nothing") {
     const ProcessResult result = folder.mezzo(arguments);
     INFO(message << " / " << result.err);
     CHECK(result.status == 2);
-    CHECK(contains(result.err, message));
+    CHECK(result.err.contains(message));
     CHECK(!folder.has("out"));
   }
 }
@@ -163,19 +163,19 @@ TEST_CASE("a failed compile or write leaves the old output whole") {
   const ProcessResult no_room =
       folder.shell("set -o pipefail; (ulimit -f 0; \"$0\" good.frag -o out/x.ir 2>&1) | cat");
   CHECK(no_room.status == 1);
-  CHECK(contains(no_room.out, "cannot write 'out/x.ir'"));
+  CHECK(no_room.out.contains("cannot write 'out/x.ir'"));
   CHECK(folder.read("out/x.ir") == "old");
   CHECK(files_under(folder.path("out"), {""}).size() == 1);
 
-  CHECK(contains(folder.mezzo({"good.frag", "-o", "absent/x.ir"}).err,
-                 "cannot write 'absent/x.ir': No such file"));
-  CHECK(contains(folder.mezzo({"--emit=ir", "good.frag", "-o", "out"}).err, "Is a directory"));
+  CHECK(folder.mezzo({"good.frag", "-o", "absent/x.ir"})
+            .err.contains("cannot write 'absent/x.ir': No such file"));
+  CHECK(folder.mezzo({"--emit=ir", "good.frag", "-o", "out"}).err.contains("Is a directory"));
   const ProcessResult full = folder.mezzo({"--emit=ir", "good.frag", "-o", "/dev/full"});
   CHECK(full.status == 1);
-  CHECK(contains(full.err, "No space left"));
+  CHECK(full.err.contains("No space left"));
   const ProcessResult closed = folder.shell("exec 3> >(:); wait $!; \"$0\" --emit=ir good.frag >&3");
   CHECK(closed.status == 1);
-  CHECK(contains(closed.err, "cannot write to standard output: Broken pipe"));
+  CHECK(closed.err.contains("cannot write to standard output: Broken pipe"));
 }
 
 TEST_CASE("devices, pipes and links are written through") {
@@ -228,7 +228,7 @@ TEST_CASE("response files hold quoted arguments and other response files") {
   folder.write("my shader.frag", "#version 450\nout float o;\nvoid main() { o = VALUE; }\n");
   folder.write("outer", "\xef\xbb\xbf--emit=ir\r\n'-DVALUE=1.0 / 8.0'\r\n@inner");
   folder.write("inner", "my\\ shader.frag");
-  CHECK(contains(folder.mezzo({"@outer"}).out, "0.125"));
+  CHECK(folder.mezzo({"@outer"}).out.contains("0.125"));
 }
 
 TEST_CASE("Make and Ninja settle on awkward names, and rebuild when a header changes") {
@@ -247,7 +247,7 @@ TEST_CASE("Make and Ninja settle on awkward names, and rebuild when a header cha
     const auto compiles = [&] {
       const ProcessResult result = folder.run({tool});
       CHECK(result.status == 0);
-      return contains(result.out, "-MD");
+      return result.out.contains("-MD");
     };
     INFO(tool);
     fs::last_write_time(folder.write(header, "\n"),

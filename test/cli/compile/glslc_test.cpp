@@ -1,5 +1,5 @@
 // glslc's flags, each tried on both compilers.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <catch2/catch.hpp>
@@ -171,8 +171,8 @@ TEST_CASE("flags that Debian's glslc lacks or ignores for GLSL work") {
   const Run run = run_as_glslc(
       true, {"-O", "-fshader-stage=vert", "-finvert-y", "-fpreserve-bindings", "src/a.frag", "-o", "out.spv"},
       source);
-  CHECK(contains(run.text, "OpConstant %float -2"));
-  CHECK(contains(run.text, "Binding 3"));
+  CHECK(run.text.contains("OpConstant %float -2"));
+  CHECK(run.text.contains("Binding 3"));
 }
 
 TEST_CASE("-mfmt writes the words of the binary") {
@@ -192,8 +192,8 @@ TEST_CASE("-mfmt writes the words of the binary") {
 TEST_CASE("HLSL is refused by name") {
   const Workspace folder;
   folder.write("a.frag.hlsl", "float4 main() : SV_Target { return 1; }");
-  CHECK(contains(folder.mezzo({"-c", "a.frag.hlsl"}).err, "HLSL is not supported"));
-  CHECK(contains(folder.mezzo({"-c", "-fhlsl-iomap", "a.frag.hlsl"}).err, "HLSL is not supported"));
+  CHECK(folder.mezzo({"-c", "a.frag.hlsl"}).err.contains("HLSL is not supported"));
+  CHECK(folder.mezzo({"-c", "-fhlsl-iomap", "a.frag.hlsl"}).err.contains("HLSL is not supported"));
 }
 
 }  // namespace

@@ -19,18 +19,18 @@ TEST_CASE("linked stages agree, and unlinked ones that may not are told") {
 
   const ProcessResult apart = compile({"a.frag", "-Werror"});
   CHECK(apart.status == 0);
-  CHECK(contains(apart.err, "--link"));
-  CHECK(contains(apart.out, "@z: f32x2 location=0"));
+  CHECK(apart.err.contains("--link"));
+  CHECK(apart.out.contains("@z: f32x2 location=0"));
 
   const ProcessResult together = compile({"--link", "a.frag", "a.vert"});
   CHECK(together.err == "");
-  CHECK(contains(together.out, "input @z: f32x2 location=1"));
-  CHECK(contains(together.out, "output @z: f32x2 location=1"));
+  CHECK(together.out.contains("input @z: f32x2 location=1"));
+  CHECK(together.out.contains("output @z: f32x2 location=1"));
 
   const ProcessResult broken = compile({"--link", "a.vert", "bad.frag"});
   CHECK(broken.status == 1);
   CHECK(broken.out == "");
-  CHECK(contains(compile({"--link", "a.frag", "a.frag"}).err, "already has a .frag stage"));
+  CHECK(compile({"--link", "a.frag", "a.frag"}).err.contains("already has a .frag stage"));
 }
 
 }  // namespace mezzo::test

@@ -59,7 +59,7 @@ TEST_CASE("every step that runs is listed, and can be named") {
     const std::string dumps = dumps_of({kind, "--print-after=all"});
     CHECK(count_lines(dumps, "// after ") > 8);
     for (const std::string_view line : cli::split_lines(dumps))
-      if (line.starts_with("// after ")) CHECK(contains(listed, "  " + std::string(line.substr(9)) + ' '));
+      if (line.starts_with("// after ")) CHECK(listed.contains("  " + std::string(line.substr(9)) + ' '));
   }
   CHECK(run_mezzo({"--print-after=no_such_pass", forward}).status == 2);
 }
@@ -68,13 +68,13 @@ TEST_CASE("what comes before a pass is what came after the one before") {
   const std::string after = dumps_of({"--print-after=inline_calls"}),
                     before = dumps_of({"--print-before=promote_variables"});
   CHECK(after.substr(after.find('\n')) == before.substr(before.find('\n')));
-  CHECK(contains(dumps_of({"--print-before=allocate_registers"}), "image_sample"));
-  CHECK(contains(dumps_of({"--time-passes"}), " ms  allocate_registers\n"));
+  CHECK(dumps_of({"--print-before=allocate_registers"}).contains("image_sample"));
+  CHECK(dumps_of({"--time-passes"}).contains(" ms  allocate_registers\n"));
 }
 
 TEST_CASE("changes show only what a pass did") {
   const std::string changes = dumps_of({"--print-changes=flatten_branches"});
-  CHECK(contains(changes, "\n+  discard %"));
+  CHECK(changes.contains("\n+  discard %"));
   CHECK(count_lines(changes, "+") + count_lines(changes, "-") < 20);
 }
 
@@ -93,8 +93,8 @@ TEST_CASE("the trace names each rule and its line") {
   const ProcessResult result =
       run_mezzo({"--trace-rules", "-fshader-stage=frag", "--emit=ir", "-"},
                 "#version 450\nin float x;\nout float y;\nvoid main() {\n  y = pow(x, 2.0);\n}\n");
-  CHECK(contains(result.err, "<stdin>:5:"));
-  CHECK(contains(result.err, "inexact rule: fpow(a, 2) -> fmul(a, a)"));
+  CHECK(result.err.contains("<stdin>:5:"));
+  CHECK(result.err.contains("inexact rule: fpow(a, 2) -> fmul(a, a)"));
 }
 
 TEST_CASE("colour appears on a terminal, unless NO_COLOR is set") {
@@ -103,21 +103,21 @@ TEST_CASE("colour appears on a terminal, unless NO_COLOR is set") {
                         "script", "-qec", R"("$PROGRAM" --emit=ir "$SHADER")", "/dev/null"})
         .out;
   };
-  CHECK(contains(on_terminal("NO_COLOR="), "\x1b["));
-  CHECK(contains(on_terminal("NO_COLOR=1"), "func @main"));
-  CHECK(!contains(on_terminal("NO_COLOR=1"), "\x1b["));
-  CHECK(!contains(output_of({"--emit=ir", forward}), "\x1b["));
+  CHECK(on_terminal("NO_COLOR=").contains("\x1b["));
+  CHECK(on_terminal("NO_COLOR=1").contains("func @main"));
+  CHECK(!on_terminal("NO_COLOR=1").contains("\x1b["));
+  CHECK(!output_of({"--emit=ir", forward}).contains("\x1b["));
 }
 
 TEST_CASE("source lines and live registers are comments in the listings") {
   const std::string isa = output_of({forward, "--interleave", "--live-registers"});
-  CHECK(contains(isa, "forward.frag:28: vec4 base = texture(base_colour, uv);\n"));
-  CHECK(contains(isa, "lighting.glsl:22: "));
-  CHECK(contains(isa, "// live: "));
+  CHECK(isa.contains("forward.frag:28: vec4 base = texture(base_colour, uv);\n"));
+  CHECK(isa.contains("lighting.glsl:22: "));
+  CHECK(isa.contains("// live: "));
   CHECK(assembled(isa) == assembled(output_of({forward})));
 
   const std::string ir = output_of({forward, "--emit=ir", "--interleave"});
-  CHECK(contains(ir, "lighting.glsl:22: "));
+  CHECK(ir.contains("lighting.glsl:22: "));
   CHECK(output_of({"opt", "-"}, ir) == output_of({forward, "--emit=ir"}));
 }
 
@@ -130,16 +130,16 @@ TEST_CASE("Graphviz reads the control flow graph") {
 
 TEST_CASE("opt runs the named passes, and locates faults") {
   const std::string dump = dumps_of({"--print-after=translate"});
-  CHECK(contains(output_of({"opt", "-"}, dump), " call "));
-  CHECK(!contains(output_of({"opt", "-", "--passes=inline_calls,promote_variables,remove_dead_code"}, dump),
-                  "var local"));
+  CHECK(output_of({"opt", "-"}, dump).contains(" call "));
+  CHECK(!output_of({"opt", "-", "--passes=inline_calls,promote_variables,remove_dead_code"}, dump)
+             .contains("var local"));
   CHECK(output_of({"opt", "-", "--emit=isa"}, dump) == output_of({forward}));
   CHECK(run_mezzo({"opt", "-", "--passes=simplify,nothing"}, dump).status == 2);
 
   const ProcessResult bad =
       run_mezzo({"opt", "-"}, "shader frag\nfunc @main {\n  %x = fadd f32 1.0, 2\n  return\n}\n");
   CHECK(bad.status == 1);
-  CHECK(contains(bad.err, "<stdin>:3:3: error: fadd: operand 2 cannot have type i32\n  %x = fadd"));
+  CHECK(bad.err.contains("<stdin>:3:3: error: fadd: operand 2 cannot have type i32\n  %x = fadd"));
 }
 
 TEST_CASE("opt reads back each dump of the shared IR") {
@@ -161,7 +161,7 @@ TEST_CASE("the IR of each corpus shader reads back unchanged, and gives the same
     const auto convert = [&](std::vector<std::string> command, std::vector<std::string> files,
                              const std::string& to) {
       command.insert(command.end(), {"-w", "-o", folder.path(part + to + '/')});
-      command.insert(command.end(), files.begin(), files.end());
+      command.append_range(files);
       output_of(command);
       return files_under(folder.path(part + to), {""});
     };
@@ -196,7 +196,7 @@ TEST_CASE("the walk-through's commands print what it shows") {
       ++commands;
     } else if (is_console && line != "...") {
       INFO(printed);
-      CHECK(contains(printed, line));
+      CHECK(printed.contains(line));
     }
   }
   CHECK(commands > 3);

@@ -33,12 +33,12 @@ TEST_CASE("each warning names its line, and can be switched off") {
   const std::string text = warnings_for(body);
   INFO(body << '\n' << text);
   CHECK(text.starts_with("<stdin>:3:"));
-  CHECK(contains(text, "[-W" + name + ']'));
+  CHECK(text.contains("[-W" + name + ']'));
   CHECK(warnings_for(body, {"-Wno-" + name}).empty());
 }
 
 TEST_CASE("an output that is never written gets a warning") {
-  CHECK(contains(warnings_for(""), "warning: output 'o' is never written [-Wunwritten-output]"));
+  CHECK(warnings_for("").contains("warning: output 'o' is never written [-Wunwritten-output]"));
 }
 
 TEST_CASE("sound code gets no warning") {
@@ -142,8 +142,8 @@ TEST_CASE("a stage with no ISA still gets a report") {
                                          "#version 450\nlayout(points) in;\nlayout(points, max_vertices = 1) "
                                          "out;\nvoid main() { EmitVertex(); }\n");
   CHECK(report.status == 0);
-  CHECK(contains(report.out, "emit_vertex"));
-  CHECK(contains(report.out, "\"noIsa\":"));
+  CHECK(report.out.contains("emit_vertex"));
+  CHECK(report.out.contains("\"noIsa\":"));
 }
 
 }  // namespace

@@ -78,10 +78,10 @@ TEST_CASE("the explanation names the declaration that forced 32 bits, across inc
     CHECK(report[key]["instructions"] == Json::parse(stats.out)["shaders"][0]["instructions"]);
   }
   const std::string text = study.mezzo({"precision", "a.frag"}).out;
-  CHECK(contains(text, "32-bit: 'depth' is highp (line 1)"));
-  CHECK(contains(text, "occupancy"));
-  CHECK(!contains(text, "\x1b"));
-  CHECK(contains(study.mezzo({"precision", "a.frag", "--color=always"}).out, "\x1b["));
+  CHECK(text.contains("32-bit: 'depth' is highp (line 1)"));
+  CHECK(text.contains("occupancy"));
+  CHECK(!text.contains("\x1b"));
+  CHECK(study.mezzo({"precision", "a.frag", "--color=always"}).out.contains("\x1b["));
 }
 
 TEST_CASE("what may be lowered is told from what is") {
@@ -106,11 +106,11 @@ TEST_CASE("a stage with no ISA is explained, and a bad file does not stop the ot
   study.write("bad.frag", fragment + "void main() { colour = missing; }\n");
   const ProcessResult result = study.mezzo({"precision", "bad.frag", "absent.frag", "a.tese"});
   CHECK(result.status == 1);
-  CHECK(contains(result.err, "bad.frag:4:"));
-  CHECK(contains(result.err, "absent.frag"));
-  CHECK(contains(result.out, "1 of 2 operations may run in 16 bits"));
-  CHECK(contains(result.out, "'gl_TessCoord' is highp"));
-  CHECK(contains(study.mezzo({"precision", "--check", "a.tese"}).err, "only vertex, fragment and compute"));
+  CHECK(result.err.contains("bad.frag:4:"));
+  CHECK(result.err.contains("absent.frag"));
+  CHECK(result.out.contains("1 of 2 operations may run in 16 bits"));
+  CHECK(result.out.contains("'gl_TessCoord' is highp"));
+  CHECK(study.mezzo({"precision", "--check", "a.tese"}).err.contains("only vertex, fragment and compute"));
 }
 
 TEST_CASE("the check finds the marked line of each example, and passes its mended version") {
@@ -207,7 +207,7 @@ TEST_CASE("the check covers assignments, integers, endless loops, denormals and 
   const Study study;
   const Json fault = study.check(name, source, options, 1)["faults"][0];
   CHECK(fault["line"] == line);
-  CHECK(contains(fault["message"].get<std::string>(), message));
+  CHECK(fault["message"].get<std::string>().contains(message));
   CHECK(fault["inputs"].is_object());
 }
 
@@ -224,9 +224,9 @@ TEST_CASE("the printed command reproduces the fault, with the user's own values 
   Words wider = check;
   wider.push_back("--range=level=200..400");
   const std::string text = study.mezzo(wider).out, label = "To reproduce: mezzo";
-  REQUIRE(contains(text, label));
-  CHECK(contains(study.shell("\"$0\"" + text.substr(text.find(label) + label.size())).out,
-                 "colour = [\"inf\""));
+  REQUIRE(text.contains(label));
+  CHECK(
+      study.shell("\"$0\"" + text.substr(text.find(label) + label.size())).out.contains("colour = [\"inf\""));
 }
 
 TEST_CASE("the picture has both widths and their difference") {
@@ -282,11 +282,11 @@ TEST_CASE("wrong usage and wrong inputs are told apart") {
       {{"--check", "--inputs=in.json"}, 1, "in.json:2:"},
   }));
   Words all{"precision", "a.frag"};
-  all.insert(all.end(), arguments.begin(), arguments.end());
+  all.append_range(arguments);
   const ProcessResult result = study.mezzo(all);
   INFO(result.err);
   CHECK(result.status == status);
-  CHECK(contains(result.err, message));
+  CHECK(result.err.contains(message));
 }
 
 }  // namespace mezzo::test

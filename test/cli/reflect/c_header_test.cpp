@@ -21,7 +21,7 @@ void build_everywhere(const ScratchFolder& scratch, const std::string& source) {
   scratch.write("main.c", source);
   for (const std::string standard : {"c99", "gnu17", "c++11", "gnu++20"}) {
     const ProcessResult result =
-        run_process({"cc", "-x", contains(standard, "++") ? "c++" : "c", "-std=" + standard, "-Wall",
+        run_process({"cc", "-x", standard.contains("++") ? "c++" : "c", "-std=" + standard, "-Wall",
                      "-Wextra", "-Wpedantic", "-Werror", "main.c", "-o", "program"},
                     "", scratch.path());
     INFO(standard << ": " << result.err);

@@ -66,7 +66,7 @@ TEST_CASE("--words fills the first buffer and prints it") {
   CHECK(folder.output("a.comp", add_one, "", {"--words", "0 1 2", "--spec=3=16", "--wave=32"}) ==
         "0x00000002 0x00000011 0x00000012\n");
   CHECK(folder.run("a.comp", add_one, "", {"--words", "1 0x100000000"}).status == 2);
-  CHECK(contains(folder.run("a.comp", "void main() {}", "", {"--words", "1"}).err, "needs a storage buffer"));
+  CHECK(folder.run("a.comp", "void main() {}", "", {"--words", "1"}).err.contains("needs a storage buffer"));
 }
 
 TEST_CASE("buffers go in and come out by name") {
@@ -172,7 +172,7 @@ TEST_CASE("a fault in the inputs is located") {
     const ProcessResult result = folder.run("a.frag", lit, inputs);
     INFO(result.err);
     CHECK(result.status == 1);
-    CHECK(contains(result.err, message));
+    CHECK(result.err.contains(message));
   }
 }
 
@@ -182,10 +182,10 @@ TEST_CASE("an endless loop and a stage that cannot run are errors") {
   for (const char* executor : {"--on=ir", "--on=isa"}) {
     const ProcessResult result = folder.run("a.comp", endless, "", {executor, "--max-steps=1000"});
     CHECK(result.status == 1);
-    CHECK(contains(result.err, "--max-steps"));
+    CHECK(result.err.contains("--max-steps"));
   }
-  CHECK(contains(folder.run("a.tese", "layout(quads) in; void main() {}", "").err,
-                 "only vertex, fragment and compute"));
+  CHECK(folder.run("a.tese", "layout(quads) in; void main() {}", "")
+            .err.contains("only vertex, fragment and compute"));
 }
 
 }  // namespace mezzo::test

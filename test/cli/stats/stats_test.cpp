@@ -43,7 +43,7 @@ TEST_CASE_METHOD(Project, "the figures describe the listing") {
   CHECK(both.err == result.out);
   CHECK(mezzo({"--stats=json", "a.frag", "-o", "a.spv"}).out == result.out);
   CHECK(read_file(folder.path("a.spv")).starts_with("\x03\x02\x23\x07"));
-  CHECK(contains(mezzo({"--stats", "a.frag"}).out, "limited by vector_alu"));
+  CHECK(mezzo({"--stats", "a.frag"}).out.contains("limited by vector_alu"));
 }
 
 TEST_CASE_METHOD(Project, "a threshold fails a build that got worse") {
@@ -55,11 +55,11 @@ TEST_CASE_METHOD(Project, "a threshold fails a build that got worse") {
   make_it_slower();
   const ProcessResult compared = mezzo({"a.frag", "--baseline=base.json"});
   CHECK(compared.status == 0);
-  CHECK(contains(compared.out, "a.frag: instructions "));
+  CHECK(compared.out.contains("a.frag: instructions "));
   const ProcessResult gated =
       mezzo({"a.frag", "--baseline=base.json", "--threshold=5%", "--save-baseline=base.json"});
   CHECK(gated.status == 1);
-  CHECK(contains(gated.err, "passes the threshold of 5%"));
+  CHECK(gated.err.contains("passes the threshold of 5%"));
   CHECK(read_file(folder.path("base.json")) == saved);
   CHECK(mezzo({"a.frag", "--baseline=base.json", "--threshold=occupancy=0"}).status == 0);
   CHECK(mezzo({"a.frag", "--baseline=base.json", "--threshold=10000", "--threshold=vector_alu=1"}).status ==
@@ -79,7 +79,7 @@ TEST_CASE_METHOD(Project, "a gate never passes by accident") {
     folder.write("base.json", text);
     const ProcessResult result = mezzo({"a.frag", "--baseline=base.json", "--threshold=1"});
     CHECK(result.status == 1);
-    CHECK(contains(result.err, "base.json"));
+    CHECK(result.err.contains("base.json"));
   }
   for (const char* option :
        {"--threshold=1", "--threshold=x", "--threshold=speed=1", "--stats=xml", "--save-baseline=a.frag"})

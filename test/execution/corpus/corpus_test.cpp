@@ -95,7 +95,7 @@ void check_folder(const std::string& folder, size_t quick_count, Contents conten
   std::vector<std::string> paths = files_under(folder, {".vert", ".frag", ".comp"});
   std::erase_if(paths, [&](const std::string& path) {
     const bool binds_two_images_in_one_slot = path.ends_with("/spv.memoryQualifier.frag");
-    return are_tests && (path.find("/spv.") == path.npos || binds_two_images_in_one_slot);
+    return are_tests && (!path.contains("/spv.") || binds_two_images_in_one_slot);
   });
   REQUIRE(!paths.empty());
   std::vector<Setup> setups = usual_setups();

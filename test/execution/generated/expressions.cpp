@@ -1,7 +1,7 @@
 // Expressions that all kinds share: literals, variables, calls, swizzles, choices and conversions.
 #include "test/execution/generated/expressions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -98,7 +98,8 @@ string Expressions::number(Type type, Budget budget, int depth) {
 /// A second operand, which may lean on the first for its precision.
 string Expressions::operand(Type type, Budget budget, int depth) {
   if (random_.percent(30)) return literal(type, budget);
-  if (type.kind == Kind::f32 && std::ranges::count(context_.kinds, Kind::medium_float) && random_.percent(15))
+  if (type.kind == Kind::f32 && std::ranges::contains(context_.kinds, Kind::medium_float) &&
+      random_.percent(15))
     return number(type.with(Kind::medium_float), {std::min(budget.whole, 6), std::min(budget.fraction, 2)},
                   depth);
   return number(type, budget, depth);

@@ -1,5 +1,5 @@
 // Generated programs give the same bits on every executor, and as glslang compiles them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <catch2/catch.hpp>
 

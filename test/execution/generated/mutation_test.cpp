@@ -1,6 +1,6 @@
 // Would the tests notice a broken back end? Each mutant is a generated program's machine code with one
 // instruction damaged, judged as the programs are: by the simulator's checks and the interpreter's results.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <catch2/catch.hpp>

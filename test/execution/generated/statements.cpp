@@ -236,7 +236,7 @@ void Statements::memory_access() {
 /// No variable receives two results of one call, since their order is undefined.
 string Statements::result_argument(const Parameter& parameter, std::vector<string>& taken) {
   for (const Variable& variable : context_.scope) {
-    if (!variable.writable || std::ranges::count(taken, variable.name) || random_.percent(30)) continue;
+    if (!variable.writable || std::ranges::contains(taken, variable.name) || random_.percent(30)) continue;
     const Part part = random_.pick(variable.shape.parts);
     const bool whole = variable.shape.qualified_name() == parameter.shape.qualified_name();
     if (!whole && part.type.qualified_name() != parameter.shape.qualified_name()) continue;

@@ -2,7 +2,7 @@
 // denormals there, whose distances are their own, and the rest cannot be near one another by accident.
 #include "test/execution/harness/agreement.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cmath>

@@ -1,7 +1,7 @@
 // Drives the front end, the passes and the back ends as the program does.
 #include "test/execution/harness/program.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backend/rdna2/sim/simulate.h"
 #include "cli/driver/emit_isa.h"

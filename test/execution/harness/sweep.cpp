@@ -2,7 +2,7 @@
 // Only workers compile and run shaders, so the parent never has a driver's threads when it forks.
 #include "test/execution/harness/sweep.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -31,8 +31,7 @@ std::vector<size_t> choose_cases(const std::vector<std::string>& names, size_t q
   std::vector<size_t> chosen;
   for (size_t index = 0; index < names.size(); ++index) {
     if (only && names[index] == only) return {index};
-    if (only ? names[index].find(only) != std::string::npos
-             : random.below(names.size() - index) < wanted - chosen.size())
+    if (only ? names[index].contains(only) : random.below(names.size() - index) < wanted - chosen.size())
       chosen.push_back(index);
   }
   return chosen;

@@ -87,7 +87,7 @@ string khronos_shader(const KhronosCase& test, Stage stage) {
   Holes holes = is_vertex ? vertex_holes(test) : fragment_holes(test);
   for (const CaseValue& value : test.uniforms)
     if (const string declaration = fill("uniform $0 $1;", {value.type, value.name});
-        text.find(declaration) == string::npos)
+        !text.contains(declaration))
       holes.declarations += declaration + '\n';
 
   string one_line = holes.declarations;

@@ -1,6 +1,6 @@
 // The Khronos conformance cases: those with values hold on every executor, and the negative ones are
 // rejected.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <catch2/catch.hpp>
 #include <cmath>

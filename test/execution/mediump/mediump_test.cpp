@@ -1,6 +1,6 @@
 // What lowering promises, measured on the final code: the widths that the rules give, no loss against 32
 // bits, and `precise` results that do not depend on their surroundings.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <catch2/catch.hpp>
 
@@ -18,7 +18,7 @@ std::optional<rdna2::Statistics> measure(const std::string& path, MediumpMode me
                                          OptLevel level = OptLevel::speed) {
   cli::Settings settings{.mediump = mediump, .measure_isa = true};
   settings.source.opt_level = level;
-  if (contains(path, "/gl-")) settings.source.dialect = frontend::Dialect::opengl;
+  if (path.contains("/gl-")) settings.source.dialect = frontend::Dialect::opengl;
   cli::Compilation compilation = cli::Compilation::from_file(path, settings);
   compilation.run([&] { cli::compile_to_isa(compilation); });
   return compilation.statistics;
@@ -83,7 +83,7 @@ TEST_CASE("each precision case gets its width in the ISA") {
   if (!folder) return;
   for (const std::string& path : files_under(*folder, {".frag", ".vert", ".comp"})) {
     INFO(path);
-    const bool is_lowered = contains(read_file(path), "expect: 16");
+    const bool is_lowered = read_file(path).contains("expect: 16");
     CHECK((measure(path, MediumpMode::bits16, OptLevel::none).value().arithmetic_16bit > 0) == is_lowered);
     if (!is_lowered) CHECK(measure(path, MediumpMode::bits16).value().arithmetic_16bit == 0);
     CHECK(measure(path, MediumpMode::bits32).value().arithmetic_16bit == 0);

@@ -1,6 +1,6 @@
 // Compute shaders that state the contents of their one buffer before and after, in `// words-in:` and
 // `// words-out:` lines. There, `_` is any word and `1.5~0.01` a float with a tolerance.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <catch2/catch.hpp>
 #include <cmath>
@@ -49,7 +49,7 @@ Fault check_words(Program& program, const Setup& setup) {
 
 void check_folder(const std::string& folder, const std::vector<Setup>& setups) {
   std::vector<std::string> paths = files_under(folder, {".comp"});
-  std::erase_if(paths, [](const std::string& path) { return !contains(read_file(path), "// words-in:"); });
+  std::erase_if(paths, [](const std::string& path) { return !read_file(path).contains("// words-in:"); });
   REQUIRE(!paths.empty());
   const Tally tally = sweep(paths, paths.size(), [&](size_t index, const Report& report) {
     Program program(paths[index], read_file(paths[index]));

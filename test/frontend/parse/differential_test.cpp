@@ -1,5 +1,5 @@
 // The quick start must accept, reject and parse exactly as stock glslang does.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glslang/Include/InfoSink.h>
 
 #include <catch2/catch.hpp>
@@ -41,7 +41,7 @@ bool check_same(const std::string& path, const std::string& text, const Options&
 void check_folder(const std::string& folder, const std::vector<Options>& variants, size_t sample_step) {
   size_t seen = 0, accepted = 0;
   for (const std::string& path : files_under(folder, {stage_extensions.begin(), stage_extensions.end()})) {
-    if (path.find("/hlsl.") != path.npos || (seen++ % sample_step && !is_full_run())) continue;
+    if (path.contains("/hlsl.") || (seen++ % sample_step && !is_full_run())) continue;
     const std::string text = read_file(path);
     if (text.starts_with("\xef\xbb\xbf")) continue;  // Stock glslang refuses a byte order mark.
     // It crashes on a repeated uniform in the first of these, and on a short pragma in the second.

@@ -1,6 +1,6 @@
 #include "test/frontend/parse/stock.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glslang/Include/InfoSink.h>
 #include <glslang/MachineIndependent/localintermediate.h>
 

@@ -23,7 +23,7 @@ Numbers offsets(const std::string& layout) {
   return found;
 }
 
-Numbers field_of(const Translated& translated, uint32_t ir::Qualifiers::*field,
+Numbers field_of(const Translated& translated, uint32_t ir::Qualifiers::* field,
                  std::vector<std::string> names) {
   Numbers found;
   for (const std::string& name : names) found.push_back(translated.variable(name).qualifiers.*field);
@@ -41,7 +41,7 @@ Numbers bindings(const Translated& translated, std::vector<std::string> names) {
 bool suggests_linking(const Translated& translated) {
   const std::vector<Diagnostic>& all = translated.diagnostics.all();
   return std::any_of(all.begin(), all.end(),
-                     [](const Diagnostic& each) { return contains(each.message, "--link"); });
+                     [](const Diagnostic& each) { return each.message.contains("--link"); });
 }
 
 /// Every shader that glslang accepts gives valid IR in each mode, or a located refusal that the docs list.
@@ -51,7 +51,7 @@ void translate_all(const std::string& folder, std::string_view part_of_name, boo
   for (std::string_view extension : stage_extensions) endings.push_back("." + std::string(extension));
   int translated = 0;
   for (const std::string& path : files_under(folder, {endings.begin(), endings.end()})) {
-    if (!contains(path, part_of_name)) continue;
+    if (!path.contains(part_of_name)) continue;
     for (const auto mode : {MediumpMode::bits16, MediumpMode::relaxed, MediumpMode::bits32}) {
       frontend::Options options = with_mediump(mode);
       options.target_env = TargetEnv::vulkan1_3;
@@ -63,7 +63,7 @@ void translate_all(const std::string& folder, std::string_view part_of_name, boo
       CHECK(may_refuse);
       CHECK(result.error_loc.known());
       if (result.error.starts_with("GL_"))
-        CHECK(contains(docs, result.error.substr(0, result.error.find(' '))));
+        CHECK(docs.contains(result.error.substr(0, result.error.find(' '))));
     }
   }
   CHECK(translated > 600);
@@ -122,7 +122,7 @@ TEST_CASE("stages whose varyings could disagree are told to link, and then agree
     SourceMap sources{{{name, source}}};
     Diagnostics diagnostics;
     const auto items = frontend::declared_interface(*frontend::parse(sources, {}, diagnostics), {});
-    options.program.insert(options.program.end(), items.begin(), items.end());
+    options.program.append_range(items);
   }
   frontend::assign_numbers(options.program);
   const Translated first("a.vert", vertex, options), second("a.frag", fragment, options);
@@ -213,7 +213,7 @@ TEST_CASE("what is not supported is refused where it stands") {
   }));
   const Translated translated("a.frag",
                               "#version 450\n#extension " + extension + " : require\nout float o;\n" + code);
-  CHECK(contains(translated.error, name));
+  CHECK(translated.error.contains(name));
   CHECK(translated.error_loc.line == 4);
 }
 

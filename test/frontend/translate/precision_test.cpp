@@ -54,11 +54,11 @@ TEST_CASE("each precision case gets its width") {
   for (const std::string& path : files_under(*folder, {".frag", ".vert", ".comp"})) {
     const std::string source = read_file(path);
     for (const auto dialect : {frontend::Dialect::vulkan, frontend::Dialect::opengl}) {
-      if (contains(path, dialect == frontend::Dialect::vulkan ? "/gl-" : "/vk-")) continue;
+      if (path.contains(dialect == frontend::Dialect::vulkan ? "/gl-" : "/vk-")) continue;
       INFO(path);
       frontend::Options options;
       options.dialect = dialect;
-      CHECK((Translated(path, source, options).narrow_arithmetic() > 0) == contains(source, "expect: 16"));
+      CHECK((Translated(path, source, options).narrow_arithmetic() > 0) == source.contains("expect: 16"));
       for (const auto mode : {MediumpMode::relaxed, MediumpMode::bits32}) {
         options.mediump = mode;
         CHECK(Translated(path, source, options).narrow_arithmetic() == 0);
@@ -217,7 +217,7 @@ TEST_CASE("provable hazards are reported once, with the declaration to change") 
   REQUIRE(found.size() == 2);
   CHECK(found[0].name == name);
   CHECK(found[0].loc.line == 12);
-  CHECK(contains(found[0].message, text));
+  CHECK(found[0].message.contains(text));
   CHECK(found[1].message == "declare '" + declaration + "' highp");
 }
 
@@ -239,9 +239,9 @@ TEST_CASE("the annotated tree shows each decision") {
   Diagnostics diagnostics;
   const std::string text =
       frontend::annotated_ast(*frontend::parse(sources, {}, diagnostics), {}, diagnostics);
-  CHECK(contains(text, "+ : vec4  [32: 'h' is highp]"));
-  CHECK(contains(text, "* : vec4  [16: 'm' is mediump]"));
-  CHECK(contains(text, ".x : float  [16]"));
+  CHECK(text.contains("+ : vec4  [32: 'h' is highp]"));
+  CHECK(text.contains("* : vec4  [16: 'm' is mediump]"));
+  CHECK(text.contains(".x : float  [16]"));
 }
 
 }  // namespace mezzo::test

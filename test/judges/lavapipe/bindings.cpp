@@ -1,6 +1,6 @@
 #include "test/judges/lavapipe/bindings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mezzo::test::lavapipe {
 namespace {

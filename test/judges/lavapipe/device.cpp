@@ -21,7 +21,7 @@ bool select_driver() {
   std::string manifests;
   try {
     for (const std::string& path : files_under("/usr/share/vulkan/icd.d", {".json"}))
-      if (path.find("/lvp_icd") != path.npos) manifests += path + ":";
+      if (path.contains("/lvp_icd")) manifests += path + ":";
   } catch (const std::runtime_error&) {
     return false;
   }

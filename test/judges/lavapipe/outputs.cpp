@@ -126,8 +126,8 @@ Words with_capture(const ModuleView& module, const DeclaredOutputs& outputs) {
     const spv::Op opcode = spirv::opcode_of(instruction);
     if (opcode >= spv::OpTypeVoid && opcode <= spv::OpTypeForwardPointer &&
         !std::exchange(is_decorated, true))
-      copy.insert(copy.end(), outputs.capture_decorations.begin(), outputs.capture_decorations.end());
-    copy.insert(copy.end(), instruction.begin(), instruction.end());
+      copy.append_range(outputs.capture_decorations);
+    copy.append_range(instruction);
     if (opcode == spv::OpEntryPoint)
       append(copy, spv::OpExecutionMode, {instruction[2], spv::ExecutionModeXfb});
   }

@@ -91,7 +91,7 @@ VkPipeline graphics_pipeline(const PipelineDescription& description, VkPipelineL
 Words fingerprint(const PipelineDescription& description) {
   Words words = description.module;
   const auto add = [&](spirv::WordList fields) { spirv::append(words, spv::OpNop, fields); };
-  words.insert(words.end(), description.feeder.begin(), description.feeder.end());
+  words.append_range(description.feeder);
   for (const auto& [id, bits, size] : description.specializations)
     add({0, id, uint32_t(bits), uint32_t(bits >> 32), size});
   for (uint32_t set = 0; set < description.layouts.size(); ++set)

@@ -1,7 +1,7 @@
 // The three kinds of run. A vertex module's outputs are read through transform feedback; a fragment module
 // gets a vertex shader that passes the job's varyings through, and draws into 32-bit targets.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 
@@ -40,7 +40,7 @@ void refuse_missing_features(const ModuleView& module) {
                                          CapabilityFragmentShaderSampleInterlockEXT,
                                          CapabilityWorkgroupMemoryExplicitLayoutKHR};
   for (const WordSpan declared : module.all(spv::OpCapability))
-    if (std::ranges::count(missing, declared[1]))
+    if (std::ranges::contains(missing, declared[1]))
       unsupported(
           fmt::format("the capability {}", spirv::grammar::capability(spv::Capability(declared[1])).name()));
 }

@@ -63,9 +63,11 @@ TEST_CASE("every opcode encodes as llvm-mc encodes its text, and decodes to the 
     const size_t end = position + encoded_words(instruction);
     if (end == position) continue;
     if (const auto fault = find_fault(instruction, wave_size)) FAIL(text_of(instruction) << ": " << *fault);
-    if (!std::equal(&ours[position], &ours[end], &theirs[position]))
-      FAIL(text_of(instruction) << std::hex << ": " << ours[position] << ' ' << ours[position + 1] << ", not "
-                                << theirs[position] << ' ' << theirs[position + 1]);
+    if (end > theirs.size()) FAIL(text_of(instruction) << " is past the end of llvm-mc's code");
+    for (size_t at = position; at < end; ++at)
+      if (ours.at(at) != theirs[at])
+        FAIL(text_of(instruction) << ", word " << at - position << std::hex << ": " << ours[at] << ", not "
+                                  << theirs[at]);
     const auto decoded = decode_instruction(std::span(theirs).subspan(position), wave_size);
     if (!decoded || encoded_words(*decoded) != end - position)
       FAIL(text_of(instruction) << " does not decode");
@@ -184,7 +186,7 @@ TEST_CASE("an object file carries code, constant data and metadata") {
                          folder.path("copy.o")});
   CHECK(dump.out == metadata_to_json(metadata));
   CHECK(listing.err + dump.err == "");
-  CHECK(test::contains(listing.out, "<main>:\n\ts_getpc_b64 s[0:1]"));
+  CHECK(listing.out.contains("<main>:\n\ts_getpc_b64 s[0:1]"));
 }
 
 }  // namespace

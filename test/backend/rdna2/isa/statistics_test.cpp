@@ -84,7 +84,7 @@ TEST_CASE("occupancy agrees with LLVM's") {
                                    .lds_bytes = shape.lds_bytes,
                                    .workgroup_size = {shape.lanes, 1, 1}});
   INFO(kernel << listing.err);
-  CHECK(test::contains(listing.out, "; Occupancy: " + std::to_string(ours) + "\n"));
+  CHECK(listing.out.contains("; Occupancy: " + std::to_string(ours) + "\n"));
 }
 
 }  // namespace

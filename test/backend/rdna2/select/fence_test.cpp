@@ -1,5 +1,5 @@
 // The simulator finishes each buffer and image access at once, so only the code can show that a fence waits.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <catch2/catch.hpp>
 

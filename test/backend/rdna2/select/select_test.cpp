@@ -1,6 +1,6 @@
 // What selection makes of small shaders, the bytes that llvm-mc makes of its output, and the accuracy of its
 // expansions. test/execution checks the results of whole programs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <catch2/catch.hpp>
@@ -206,14 +206,14 @@ TEST_CASE("what gfx1030 code cannot do is a located error") {
               "#version 450\nlayout(points) in;\nlayout(points, max_vertices = 1) out;\nvoid main() {}")
           .errors;
   CHECK(stage.starts_with("a.geom:4:"));
-  CHECK(stage.find("--emit=spirv") != std::string::npos);
+  CHECK(stage.contains("--emit=spirv"));
 
   const std::string size = compile("a.comp",
                                    "#version 450\nshared uint big[20000];\nlayout(binding = 0) buffer B { "
                                    "uint i; };\nvoid main() { big[i] = i; i = big[1]; }")
                                .errors;
   CHECK(size.starts_with("a.comp:"));
-  CHECK(size.find("64 KiB") != std::string::npos);
+  CHECK(size.contains("64 KiB"));
 }
 
 TEST_CASE("llvm-mc assembles the text to the bytes that the encoder gives") {
@@ -229,8 +229,8 @@ TEST_CASE("llvm-mc assembles the text to the bytes that the encoder gives") {
       settings.wave_size = index % 3 == 0 ? 32 : 64;
       const Code code = compile(paths[index], read_file(paths[index]), settings);
       INFO(paths[index] << "\n" << code.errors);
-      CHECK((code.errors.empty() || code.errors.find("ray query") != std::string::npos ||
-             code.errors.find("extension not supported") != std::string::npos));
+      CHECK((code.errors.empty() || code.errors.contains("ray query") ||
+             code.errors.contains("extension not supported")));
       if (code.errors.empty())
         CHECK((assemble_with_llvm(code.text, settings.wave_size) == rdna2::encode(code.compiled.assembly)));
     }

@@ -1,6 +1,6 @@
 // data/results.glsl describes the shaders. ACO's listing holds no metadata, so the registers and descriptor
 // offsets that RADV (Mesa 22.3) gives these shaders are spelled out here.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <random>

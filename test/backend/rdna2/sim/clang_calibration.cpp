@@ -1,6 +1,6 @@
 // data/kernel.h describes the kernels. They are launched through the same loader as shaders: the kernel's
 // arguments are its push constants.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <random>

@@ -1,5 +1,5 @@
 // The code that mezzo emits for real shaders: its bytes are llvm-mc's, and its opcodes are calibrated.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <catch2/catch.hpp>

@@ -92,7 +92,7 @@ TEST_CASE("broken rules are reported") {
   for (const Rule& rule : rules) {
     const std::string broken = complaint(rule.before + "\n" + rule.after, rule.stage);
     INFO(rule.complaint << " <- " << broken);
-    CHECK(test::contains(broken, rule.complaint));
+    CHECK(broken.contains(rule.complaint));
     CHECK(complaint(rule.before + "\n" + rule.mend + "\n" + rule.after, rule.stage) == "");
   }
 }
