@@ -47,14 +47,6 @@ function(mezzo_add_shaders name)
   endforeach()
   list(APPEND flags ${arg_OPTIONS})
 
-  # The Makefile generators add each new depfile to a list, and never drop a deleted header from it, so the
-  # command would run in every build. Without the list, they read the depfiles afresh.
-  set(forget_old_headers "")
-  if(CMAKE_GENERATOR MATCHES "Makefiles")
-    set(forget_old_headers COMMAND "${CMAKE_COMMAND}" -E rm -f
-      "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.dir/compiler_depend.internal")
-  endif()
-
   set(outputs "")
   if(DEFINED arg_MANIFEST)
     _mezzo_add_bake("${arg_MANIFEST}")
@@ -79,7 +71,6 @@ function(_mezzo_add_bake manifest)
   set(index "${folder}/index.json")
   add_custom_command(OUTPUT "${index}"
     COMMAND mezzo::mezzo bake "${manifest}" -o "${folder}" ${flags}
-    ${forget_old_headers}
     DEPENDS mezzo::mezzo "${manifest}"
     DEPFILE "${index}.d"
     COMMENT "Baking ${shown}" COMMAND_EXPAND_LISTS VERBATIM)
@@ -115,7 +106,6 @@ function(_mezzo_add_compile)
   list(GET made 0 first)
   add_custom_command(OUTPUT ${made}
     COMMAND mezzo::mezzo --emit=${kind} --link -MD -MP -o "${folder}/" ${flags} ${sources}
-    ${forget_old_headers}
     DEPENDS mezzo::mezzo ${sources}
     DEPFILE "${first}.d"
     COMMENT "Compiling ${shown}" COMMAND_EXPAND_LISTS VERBATIM)
