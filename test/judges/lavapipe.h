@@ -1,4 +1,5 @@
-// Runs a SPIR-V module on lavapipe, Mesa's Vulkan driver for the CPU.
+// Runs a SPIR-V module on lavapipe, Mesa's Vulkan driver for the CPU, or on the driver that MEZZO_VULKAN_ICD
+// names.
 #pragma once
 
 #include <span>

@@ -33,9 +33,7 @@ std::string Setup::name() const {
 
 bool Setup::is_wanted() const {
   const char* wanted = std::getenv("MEZZO_TEST_ON");
-  if (wanted &&
-      std::string_view(fmt::format(",{},", wanted)).find(fmt::format(",{},", executor_names[size_t(on)])) ==
-          std::string::npos)
+  if (wanted && !fmt::format(",{},", wanted).contains(fmt::format(",{},", executor_names[size_t(on)])))
     return false;
   return !on_lavapipe() || lavapipe_available();
 }

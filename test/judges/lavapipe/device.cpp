@@ -1,5 +1,6 @@
 #include "test/judges/lavapipe/device.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <tuple>
@@ -15,7 +16,7 @@ namespace {
 
 using Cause = exec::ExecutionError::Cause;
 
-const char* chosen_manifest() { return std::getenv("MEZZO_LAVAPIPE_ICD"); }
+const char* chosen_manifest() { return std::getenv("MEZZO_VULKAN_ICD"); }
 
 bool select_driver() {
   std::string manifests;
@@ -64,8 +65,15 @@ VkDevice open_with_all_features(VkPhysicalDevice physical) {
   VkPhysicalDeviceFeatures2 features{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &features_1_1};
   vkGetPhysicalDeviceFeatures2(physical, &features);
 
-  const char* extensions[] = {"VK_EXT_transform_feedback", "VK_EXT_robustness2", "VK_EXT_shader_atomic_float",
-                              "VK_EXT_shader_stencil_export", "VK_EXT_shader_viewport_index_layer"};
+  uint32_t count = 0;
+  check(vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, nullptr));
+  std::vector<VkExtensionProperties> offered(count);
+  check(vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, offered.data()));
+  std::vector extensions{"VK_EXT_transform_feedback", "VK_EXT_robustness2", "VK_EXT_shader_atomic_float",
+                         "VK_EXT_shader_stencil_export", "VK_EXT_shader_viewport_index_layer"};
+  std::erase_if(extensions, [&](std::string_view name) {
+    return !std::ranges::contains(offered, name, &VkExtensionProperties::extensionName);
+  });
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{
       .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &priority};
@@ -73,8 +81,8 @@ VkDevice open_with_all_features(VkPhysicalDevice physical) {
                                 .pNext = &features,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queue,
-                                .enabledExtensionCount = uint32_t(std::size(extensions)),
-                                .ppEnabledExtensionNames = extensions};
+                                .enabledExtensionCount = uint32_t(extensions.size()),
+                                .ppEnabledExtensionNames = extensions.data()};
   VkDevice handle = nullptr;
   check(vkCreateDevice(physical, &info, nullptr, &handle));
   return handle;
@@ -84,13 +92,24 @@ Device open_device() {
   Device opened{find_physical_device()};
   // Skipping a judge that was asked for by name would pass a run that judged nothing.
   if (!opened.physical && chosen_manifest())
-    throw std::runtime_error(std::string("MEZZO_LAVAPIPE_ICD: cannot load ") + chosen_manifest());
+    throw std::runtime_error(std::string("MEZZO_VULKAN_ICD: cannot load ") + chosen_manifest());
   if (!opened.physical) return opened;
+  VkPhysicalDeviceProperties properties;
+  vkGetPhysicalDeviceProperties(opened.physical, &properties);
+  opened.is_software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
   opened.handle = open_with_all_features(opened.physical);
   vkGetDeviceQueue(opened.handle, 0, 0, &opened.queue);
   const VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
   check(vkCreateCommandPool(opened.handle, &pool, nullptr, &opened.pool));
   return opened;
+}
+
+uint32_t memory_type(uint32_t allowed, VkMemoryPropertyFlags wanted) {
+  VkPhysicalDeviceMemoryProperties memory;
+  vkGetPhysicalDeviceMemoryProperties(device().physical, &memory);
+  for (uint32_t type = 0; type < memory.memoryTypeCount; ++type)
+    if ((allowed >> type & 1) && (memory.memoryTypes[type].propertyFlags & wanted) == wanted) return type;
+  unsupported("without this kind of memory");
 }
 
 }  // namespace
@@ -101,7 +120,7 @@ void unsupported(const std::string& what) {
 
 void check(VkResult result) {
   if (result != VK_SUCCESS)
-    throw exec::ExecutionError(Cause::fault, "lavapipe returned error " + std::to_string(result));
+    throw exec::ExecutionError(Cause::fault, "the driver returned error " + std::to_string(result));
 }
 
 const Device& device() {
@@ -113,17 +132,21 @@ Objects::~Objects() {
   for (; !cleanups_.empty(); cleanups_.pop_back()) cleanups_.back()();
 }
 
-std::pair<VkDeviceMemory, uint8_t*> Objects::memory(VkDeviceSize size) {
-  // Lavapipe has a single memory type, which is visible and coherent.
+VkDeviceMemory Objects::memory(const VkMemoryRequirements& needs, VkMemoryPropertyFlags properties) {
   const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                         .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-  const VkDeviceMemory memory =
-      make(vkAllocateMemory, vkFreeMemory,
-           VkMemoryAllocateInfo{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, size, 0});
+  return make(vkAllocateMemory, vkFreeMemory,
+              VkMemoryAllocateInfo{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, needs.size,
+                                   memory_type(needs.memoryTypeBits, properties)});
+}
+
+std::pair<VkDeviceMemory, uint8_t*> Objects::host_memory(const VkMemoryRequirements& needs) {
+  const VkDeviceMemory made =
+      memory(needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
   void* mapped = nullptr;
-  check(vkMapMemory(device().handle, memory, 0, size, 0, &mapped));
-  std::memset(mapped, 0, size);
-  return {memory, static_cast<uint8_t*>(mapped)};
+  check(vkMapMemory(device().handle, made, 0, needs.size, 0, &mapped));
+  std::memset(mapped, 0, needs.size);
+  return {made, static_cast<uint8_t*>(mapped)};
 }
 
 MappedBuffer Objects::buffer(size_t size) {
@@ -131,13 +154,14 @@ MappedBuffer Objects::buffer(size_t size) {
       VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
       VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
       VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
-      VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT;
+      VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+      VK_BUFFER_USAGE_TRANSFER_DST_BIT;
   const VkBufferCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = std::max<size_t>(size, 1), .usage = any_use};
   const VkBuffer handle = make(vkCreateBuffer, vkDestroyBuffer, info);
   VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(device().handle, handle, &needs);
-  const auto [allocation, bytes] = memory(needs.size);
+  const auto [allocation, bytes] = host_memory(needs);
   check(vkBindBufferMemory(device().handle, handle, allocation, 0));
   return {handle, {bytes, size}};
 }
@@ -157,10 +181,12 @@ void submit(const std::function<void(VkCommandBuffer)>& record) {
   const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
   check(vkBeginCommandBuffer(commands, &begin));
   record(commands);
-  const VkMemoryBarrier to_host{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
-                                VK_ACCESS_HOST_READ_BIT};
-  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
-                       &to_host, 0, nullptr, 0, nullptr);
+  const VkMemoryBarrier to_all{
+      VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_MEMORY_WRITE_BIT,
+      VK_ACCESS_HOST_READ_BIT | VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                       VK_PIPELINE_STAGE_HOST_BIT | VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &to_all, 0,
+                       nullptr, 0, nullptr);
   check(vkEndCommandBuffer(commands));
   const VkSubmitInfo work{
       .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};

@@ -1,4 +1,4 @@
-// The one lavapipe device of a test program, and ownership of the objects made on it.
+// The one Vulkan device of a test program, and ownership of the objects made on it.
 #pragma once
 
 #include <vulkan/vulkan_core.h>
@@ -18,6 +18,7 @@ struct Device {
   VkDevice handle = nullptr;  ///< Null when lavapipe is not installed.
   VkQueue queue = nullptr;
   VkCommandPool pool = nullptr;
+  bool is_software = false;
 };
 
 /// Opened on first use with every feature that it has, and kept until the program ends.
@@ -53,8 +54,9 @@ class Objects {
     return adopt(handle, destroy);
   }
 
+  VkDeviceMemory memory(const VkMemoryRequirements& needs, VkMemoryPropertyFlags properties = 0);
   /// Zeroed memory that the host can read and write.
-  std::pair<VkDeviceMemory, uint8_t*> memory(VkDeviceSize size);
+  std::pair<VkDeviceMemory, uint8_t*> host_memory(const VkMemoryRequirements& needs);
   /// A zeroed buffer that is fit for any use.
   MappedBuffer buffer(size_t size);
   MappedBuffer buffer_holding(std::span<const std::byte> contents);
@@ -63,7 +65,7 @@ class Objects {
   std::vector<std::function<void()>> cleanups_;
 };
 
-/// Records commands, runs them, and waits until the host can see what they wrote.
+/// Records commands, runs them, and waits until the host and later commands can see what they wrote.
 void submit(const std::function<void(VkCommandBuffer)>& record);
 
 }  // namespace mezzo::test::lavapipe

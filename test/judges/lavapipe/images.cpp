@@ -108,35 +108,47 @@ DeviceImage::DeviceImage(Objects& objects, const exec::Image& image, exec::Image
   const std::vector<uint8_t*> places = texel_addresses();
   for (size_t index = 0; index < places.size(); ++index)
     write_texel(shape_.format, image.texels.at(index), places[index]);
+  upload();
 }
 
-DeviceImage::DeviceImage(Objects& objects, exec::Extent extent, VkFormat format, uint8_t words)
-    : shape_{.format = {NumberKind::uint, words}, .extent = extent} {
+DeviceImage::DeviceImage(Objects& objects, exec::Extent extent, VkFormat format) : shape_{.extent = extent} {
   const bool is_depth = format == VK_FORMAT_D32_SFLOAT_S8_UINT;
+  shape_.format = {NumberKind::uint, uint8_t(is_depth ? 1 : 4)};
   if (is_depth) aspect_ = VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT;
   create_image(objects, format,
                is_depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
+  upload();
 }
 
 void DeviceImage::create_image(Objects& objects, VkFormat format, VkImageUsageFlags usage) {
-  if (shape_.samples != 1 && shape_.samples != 4) unsupported("images with other than 1 or 4 samples");
+  const bool in_place = shape_.samples != 1;
+  if (in_place && (shape_.samples != 4 || !device().is_software)) unsupported("images with so many samples");
   const bool is_cube = shape_.shape == ImageShape::cube;
-  const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                               .flags = is_cube ? VkImageCreateFlags(VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) : 0,
-                               .imageType = is_cube ? VK_IMAGE_TYPE_2D : VkImageType(shape_.shape),
-                               .format = format,
-                               .extent = {shape_.extent.width, shape_.extent.height, shape_.extent.depth},
-                               .mipLevels = shape_.levels,
-                               .arrayLayers = shape_.layers,
-                               .samples = VkSampleCountFlagBits(shape_.samples),
-                               .tiling = VK_IMAGE_TILING_LINEAR,
-                               .usage = usage};
+  const VkImageCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+      .flags = is_cube ? VkImageCreateFlags(VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) : 0,
+      .imageType = is_cube ? VK_IMAGE_TYPE_2D : VkImageType(shape_.shape),
+      .format = format,
+      .extent = {shape_.extent.width, shape_.extent.height, shape_.extent.depth},
+      .mipLevels = shape_.levels,
+      .arrayLayers = shape_.layers,
+      .samples = VkSampleCountFlagBits(shape_.samples),
+      .tiling = in_place ? VK_IMAGE_TILING_LINEAR : VK_IMAGE_TILING_OPTIMAL,
+      .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
   image_ = objects.make(vkCreateImage, vkDestroyImage, info);
   VkMemoryRequirements needs;
   vkGetImageMemoryRequirements(device().handle, image_, &needs);
-  const auto [allocation, bytes] = objects.memory(needs.size);
-  check(vkBindImageMemory(device().handle, image_, allocation, 0));
-  memory_ = {bytes, needs.size};
+  if (in_place) {
+    const auto [allocation, bytes] = objects.host_memory(needs);
+    check(vkBindImageMemory(device().handle, image_, allocation, 0));
+    memory_ = {bytes, needs.size};
+  } else {
+    check(vkBindImageMemory(device().handle, image_, objects.memory(needs), 0));
+    // Stencil values follow the depths, one byte each.
+    const MappedBuffer staging = objects.buffer(texel_count() * (texel_bytes(shape_.format) + 1));
+    staging_ = staging.handle;
+    memory_ = staging.bytes;
+  }
 
   const VkImageViewCreateInfo view_info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                         .image = image_,
@@ -156,29 +168,72 @@ void DeviceImage::create_texel_buffer(Objects& objects) {
   buffer_view = objects.make(vkCreateBufferView, vkDestroyBufferView, info);
 }
 
-std::vector<uint8_t*> DeviceImage::texel_addresses() const {
-  std::vector<uint8_t*> places;
-  const size_t sample_pitch = memory_.size() / shape_.samples;
-  for (uint32_t level = 0; level < shape_.levels; ++level) {
+std::vector<VkBufferImageCopy> DeviceImage::copy_regions() const {
+  std::vector<VkBufferImageCopy> regions;
+  const auto add = [&](VkImageAspectFlags aspect, uint32_t level, size_t first_texel) {
     const exec::Extent extent = shape_.level_extent(level);
-    const VkImageSubresource first_layer{aspect_, level, 0};
-    VkSubresourceLayout layout{};
-    if (image_) vkGetImageSubresourceLayout(device().handle, image_, &first_layer, &layout);
-    const size_t slice_pitch = shape_.shape == ImageShape::d3 ? layout.depthPitch : layout.arrayPitch;
-    for (size_t row = 0; row < size_t(extent.height) * extent.depth * shape_.layers; ++row) {
-      uint8_t* start = memory_.data() + layout.offset + row / extent.height * slice_pitch +
-                       row % extent.height * layout.rowPitch;
-      for (size_t index = 0; index < size_t(extent.width) * shape_.samples; ++index)
-        places.push_back(start + index / shape_.samples * texel_bytes(shape_.format) +
-                         index % shape_.samples * sample_pitch);
-    }
+    regions.push_back({.bufferOffset = first_texel * texel_bytes(shape_.format),
+                       .imageSubresource = {aspect, level, 0, shape_.layers},
+                       .imageExtent = {extent.width, extent.height, extent.depth}});
+  };
+  for (uint32_t level = 0; level < shape_.levels; ++level)
+    add(aspect_ & ~VK_IMAGE_ASPECT_STENCIL_BIT, level, shape_.level_start(level));
+  if (aspect_ & VK_IMAGE_ASPECT_STENCIL_BIT) add(VK_IMAGE_ASPECT_STENCIL_BIT, 0, texel_count());
+  return regions;
+}
+
+void DeviceImage::upload() const {
+  if (!staging_) return;
+  submit([&](VkCommandBuffer commands) {
+    const VkImageMemoryBarrier to_general{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                          .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+                                          .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                          .image = image_,
+                                          .subresourceRange = {aspect_, 0, shape_.levels, 0, shape_.layers}};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0,
+                         nullptr, 0, nullptr, 1, &to_general);
+    const auto regions = copy_regions();
+    vkCmdCopyBufferToImage(commands, staging_, image_, VK_IMAGE_LAYOUT_GENERAL, uint32_t(regions.size()),
+                           regions.data());
+  });
+}
+
+void DeviceImage::download() const {
+  if (!staging_) return;
+  submit([&](VkCommandBuffer commands) {
+    const auto regions = copy_regions();
+    vkCmdCopyImageToBuffer(commands, image_, VK_IMAGE_LAYOUT_GENERAL, staging_, uint32_t(regions.size()),
+                           regions.data());
+  });
+}
+
+std::vector<uint8_t*> DeviceImage::texel_addresses() const {
+  const size_t size = texel_bytes(shape_.format), width = shape_.extent.width, height = shape_.extent.height;
+  std::vector<uint8_t*> places;
+  if (shape_.samples == 1) {
+    for (size_t index = 0; index < texel_count(); ++index) places.push_back(&memory_[index * size]);
+    return places;
+  }
+  const VkImageSubresource first_layer{aspect_, 0, 0};
+  VkSubresourceLayout layout{};
+  vkGetImageSubresourceLayout(device().handle, image_, &first_layer, &layout);
+  const size_t sample_pitch = memory_.size() / shape_.samples;
+  for (size_t index = 0; index < texel_count(); ++index) {
+    const size_t pixel = index / shape_.samples, row = pixel / width;
+    places.push_back(
+        &memory_[layout.offset + row / height * layout.arrayPitch + row % height * layout.rowPitch +
+                 pixel % width * size + index % shape_.samples * sample_pitch]);
   }
   return places;
 }
 
 std::vector<exec::Words4> DeviceImage::texels() const {
+  download();
   std::vector<exec::Words4> values;
   for (const uint8_t* place : texel_addresses()) values.push_back(read_texel(shape_.format, place));
+  if (aspect_ & VK_IMAGE_ASPECT_STENCIL_BIT)
+    for (size_t index = 0; index < values.size(); ++index)
+      values[index][1] = memory_[4 * values.size() + index];
   return values;
 }
 

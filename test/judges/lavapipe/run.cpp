@@ -221,9 +221,9 @@ class Run {
     std::vector<DeviceImage> targets;
     std::vector<VkRenderingAttachmentInfo> colours;
     for (const VkFormat format : description_.targets)
-      colours.push_back(attachment(targets.emplace_back(objects_, extent, format, 4)));
+      colours.push_back(attachment(targets.emplace_back(objects_, extent, format)));
     const VkRenderingAttachmentInfo depth =
-        attachment(targets.emplace_back(objects_, extent, depth_stencil_format, 2));
+        attachment(targets.emplace_back(objects_, extent, depth_stencil_format));
     const VkRenderingInfo rendering{VK_STRUCTURE_TYPE_RENDERING_INFO,
                                     nullptr,
                                     0,
@@ -236,11 +236,11 @@ class Run {
                                     &depth};
     render(rendering, triangle(), [](VkCommandBuffer commands) { vkCmdDraw(commands, 3, 1, 0, 0); });
 
-    for (const Words4& depth_stencil : targets.back().texels())
-      result_.discarded.push_back((depth_stencil[1] & 0xff) == 0);
+    std::vector<std::vector<Words4>> drawn;
+    for (const DeviceImage& target : targets) drawn.push_back(target.texels());
+    for (const Words4& depth_stencil : drawn.back()) result_.discarded.push_back(depth_stencil[1] == 0);
     for (const OutputWord& word : outputs.words) {
-      const auto texels =
-          (word.kind == OutputKind::location ? targets[word.location] : targets.back()).texels();
+      const auto& texels = word.kind == OutputKind::location ? drawn[word.location] : drawn.back();
       for (uint32_t pixel = 0; pixel < texels.size(); ++pixel)
         report(word, pixel, texels[pixel][word.component]);
     }
