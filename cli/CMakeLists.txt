@@ -28,4 +28,7 @@ set_target_properties(mezzo PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINAR
 get_target_property(glslang_type glslang::glslang TYPE)
 if(glslang_type STREQUAL "STATIC_LIBRARY" AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_link_options(mezzo PRIVATE -static -no-pie -Wl,--gc-sections)
+  # A static program would read all its unwind tables at each start, to register them. The start files skip that when
+  # these weak symbols are missing, and an exception then finds its tables through the linker's index.
+  target_link_options(mezzo PRIVATE LINKER:--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info)
 endif()
