@@ -128,7 +128,7 @@ Words4 average_below(const Image& image, exec::TexelAddress at) {
 
 void add_mipmaps(Image& image) {
   image.levels = std::bit_width(std::max({image.extent.width, image.extent.height, image.extent.depth}));
-  image.texels.resize(image.level_start(image.levels));
+  image.texels.resize(image.texel_count());
   for (uint32_t level = 1; level < image.levels; ++level) {
     const exec::Extent extent = image.level_extent(level);
     for (size_t index = 0; index < extent.volume() * image.layers; ++index) {

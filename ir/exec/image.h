@@ -47,12 +47,14 @@ struct Image {
     return {std::max(extent.width >> level, 1u), std::max(extent.height >> level, 1u),
             std::max(extent.depth >> level, 1u)};
   }
-  /// The index of the first texel of `level`; for `levels`, the number of texels.
+  /// The index of the first texel of `level`.
   size_t level_start(uint32_t level) const {
     size_t start = 0;
     for (uint32_t above = 0; above < level; ++above) start += level_extent(above).volume() * layers * samples;
     return start;
   }
+  /// What the shape calls for, whether or not `texels` is filled.
+  size_t texel_count() const { return level_start(levels); }
 };
 
 enum class Filter : uint8_t { nearest, linear };

@@ -162,7 +162,7 @@ class Seeder {
     if (image.arrayed) image.layers *= 3;
     const bool has_levels = !declared.storage && !declared.multisampled && declared.dim <= ImageDim::cube;
     image.levels = has_levels && options_.mipmaps ? std::bit_width(image.extent.width) : 1;
-    image.texels.resize(image.level_start(image.levels));
+    image.texels.resize(image.texel_count());
   }
 
   const Interface& interface_;

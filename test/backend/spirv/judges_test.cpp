@@ -31,8 +31,7 @@ std::vector<uint32_t> stock(const std::string& body, Stage stage) {
 
 /// Texel n holds the number n.
 Image counting_image(Image image) {
-  for (size_t index = 0; index < image.level_start(image.levels); ++index)
-    image.texels.push_back(floats(float(index)));
+  for (size_t index = 0; index < image.texel_count(); ++index) image.texels.push_back(floats(float(index)));
   return image;
 }
 

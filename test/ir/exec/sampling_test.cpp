@@ -12,7 +12,7 @@ namespace {
 /// Channel 0 of each texel holds its own index.
 Image numbered(ImageShape shape, Extent extent, uint32_t layers = 1, uint32_t levels = 1) {
   Image image{.shape = shape, .extent = extent, .layers = layers, .levels = levels};
-  for (size_t index = 0; index < image.level_start(levels); ++index)
+  for (size_t index = 0; index < image.texel_count(); ++index)
     image.texels.push_back({std::bit_cast<uint32_t>(float(index))});
   return image;
 }

@@ -145,7 +145,7 @@ void DeviceImage::create_image(Objects& objects, VkFormat format, VkImageUsageFl
   } else {
     check(vkBindImageMemory(device().handle, image_, objects.memory(needs), 0));
     // Stencil values follow the depths, one byte each.
-    const MappedBuffer staging = objects.buffer(texel_count() * (texel_bytes(shape_.format) + 1));
+    const MappedBuffer staging = objects.buffer(shape_.texel_count() * (texel_bytes(shape_.format) + 1));
     staging_ = staging.handle;
     memory_ = staging.bytes;
   }
@@ -178,7 +178,7 @@ std::vector<VkBufferImageCopy> DeviceImage::copy_regions() const {
   };
   for (uint32_t level = 0; level < shape_.levels; ++level)
     add(aspect_ & ~VK_IMAGE_ASPECT_STENCIL_BIT, level, shape_.level_start(level));
-  if (aspect_ & VK_IMAGE_ASPECT_STENCIL_BIT) add(VK_IMAGE_ASPECT_STENCIL_BIT, 0, texel_count());
+  if (aspect_ & VK_IMAGE_ASPECT_STENCIL_BIT) add(VK_IMAGE_ASPECT_STENCIL_BIT, 0, shape_.texel_count());
   return regions;
 }
 
@@ -211,14 +211,14 @@ std::vector<uint8_t*> DeviceImage::texel_addresses() const {
   const size_t size = texel_bytes(shape_.format), width = shape_.extent.width, height = shape_.extent.height;
   std::vector<uint8_t*> places;
   if (shape_.samples == 1) {
-    for (size_t index = 0; index < texel_count(); ++index) places.push_back(&memory_[index * size]);
+    for (size_t index = 0; index < shape_.texel_count(); ++index) places.push_back(&memory_[index * size]);
     return places;
   }
   const VkImageSubresource first_layer{aspect_, 0, 0};
   VkSubresourceLayout layout{};
   vkGetImageSubresourceLayout(device().handle, image_, &first_layer, &layout);
   const size_t sample_pitch = memory_.size() / shape_.samples;
-  for (size_t index = 0; index < texel_count(); ++index) {
+  for (size_t index = 0; index < shape_.texel_count(); ++index) {
     const size_t pixel = index / shape_.samples, row = pixel / width;
     places.push_back(
         &memory_[layout.offset + row / height * layout.arrayPitch + row % height * layout.rowPitch +

@@ -27,7 +27,6 @@ class DeviceImage {
   std::vector<VkBufferImageCopy> copy_regions() const;
   void upload() const;
   void download() const;
-  size_t texel_count() const { return shape_.level_start(shape_.levels); }
   /// Where each texel lies in `memory_`, in the order of exec::Image.
   std::vector<uint8_t*> texel_addresses() const;
 

@@ -48,7 +48,7 @@ class Setup {
   }
 
   Setup& image(exec::Image made, ImageUse use) {
-    made.texels.resize(made.level_start(made.levels));
+    made.texels.resize(made.texel_count());
     for (exec::Words4& texel : made.texels) {
       const bool is_real = made.format.kind == NumberKind::real;
       texel = {0, 0, 0, is_real ? std::bit_cast<uint32_t>(1.0f) : 1};
